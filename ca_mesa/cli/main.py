@@ -1,0 +1,37 @@
+"""The entry point, and the one place where an error becomes a line on the terminal."""
+
+import sys
+from typing import NoReturn
+
+import click
+
+from ca_mesa import __version__
+from ca_mesa.cli.app import app
+from ca_mesa.cli.run import run
+from ca_mesa.parameters import ParameterError
+
+
+@click.group(commands=[run, app], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="ca-mesa")
+def cli() -> None:
+    """How social learning makes herds and inequality."""
+
+
+def main() -> None:
+    try:
+        sys.exit(cli.main(prog_name="ca-mesa", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as bare:
+        click.echo(bare.format_message())
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except ParameterError as error:
+        _fail(str(error), 2)
+    except OSError as error:
+        _fail(str(error), 1)
+    except click.Abort:
+        _fail("interrupted", 130)
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    click.echo(f"ca-mesa: {message}", err=True)
+    sys.exit(exit_code)

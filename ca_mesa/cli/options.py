@@ -1,0 +1,48 @@
+"""Command-line options that follow from a model's declared parameters."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ca_mesa.parameters import declarations
+
+
+def parameter_options(cls: Any) -> Callable[[click.Command], click.Command]:
+    """One option per parameter. Values stay text, for the model itself to accept or refuse."""
+
+    def add_to(command: click.Command) -> click.Command:
+        command.params[:0] = [
+            click.Option(
+                [f"--{name.replace('_', '-')}", name],
+                metavar="VALUE",
+                help=f"{declared.help}. It is {declared.domain}."
+                + ("" if declared.default is None else f"  [default: {declared.default}]"),
+            )
+            for name, declared in declarations(cls).items()
+        ]
+        return command
+
+    return add_to
+
+
+def parsed(cls: Any, texts: Mapping[str, str | None]) -> dict[str, Any]:
+    declared = declarations(cls)
+    return {name: declared[name].domain.parse(t) for name, t in texts.items() if t is not None}
+
+
+class OutputFile(click.Path):
+    """A file that can be written, checked before the work starts."""
+
+    def __init__(self, *suffixes: str) -> None:
+        super().__init__(dir_okay=False, writable=True, path_type=Path)
+        self.suffixes = suffixes
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(value)
+        if path.suffix.lower() not in self.suffixes:
+            self.fail(f"{value} must end in {' or '.join(self.suffixes)}", param, ctx)
+        if not path.parent.is_dir():
+            self.fail(f"the folder {path.parent} does not exist", param, ctx)
+        return super().convert(value, param, ctx)

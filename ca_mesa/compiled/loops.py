@@ -1,0 +1,82 @@
+"""Two ways to loop over agents that compile well: over a range, and over a flagged few."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import types
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic, overload
+
+from ca_mesa.compiled.structs import Vector
+
+FLAG_BLOCK = 64
+
+
+def span(start: int, stop: int) -> Iterable[int]:
+    """``range``, unsigned when compiled: allowing for negative indices would stop vectorising."""
+    return range(start, stop)
+
+
+@overload(span, jit_options={"forceinline": True})
+def _compiled_span(start, stop):  # type: ignore[no-untyped-def]
+    return lambda start, stop: range(np.uint64(start), np.uint64(stop))
+
+
+def flagged(flags: Vector[np.bool_], start: int, stop: int, out: Vector[np.uint32]) -> Any:
+    """The indices in [start, stop) whose flag is set. ``flags`` needs FLAG_BLOCK spare entries."""
+    return start + np.flatnonzero(flags[start:stop])
+
+
+@overload(flagged, jit_options={"forceinline": True})
+def _compiled_flagged(flags, start, stop, out):  # type: ignore[no-untyped-def]
+    def block_by_block(flags, start, stop, out):  # type: ignore[no-untyped-def]
+        found = 0
+        for first in range(np.int64(start), np.int64(stop), FLAG_BLOCK):
+            bits = _block_as_bits(flags, first)
+            if stop - first < FLAG_BLOCK:
+                bits &= (1 << (stop - first)) - 1
+            while bits:
+                out[np.uint64(found)] = first + trailing_zeros(bits)
+                found += 1
+                bits = np.int64(np.uint64(bits) & (np.uint64(bits) - np.uint64(1)))
+        return out[:found]
+
+    return block_by_block
+
+
+@intrinsic
+def _block_as_bits(typing_context, flags, first):  # type: ignore[no-untyped-def]
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(flags)(context, builder, arguments[0]).data
+        block = ir.VectorType(ir.IntType(8), FLAG_BLOCK)
+        pointer = builder.bitcast(builder.gep(data, [arguments[1]]), block.as_pointer())
+        is_set = builder.icmp_unsigned("!=", builder.load(pointer, align=1), block(None))
+        return builder.bitcast(is_set, ir.IntType(FLAG_BLOCK))
+
+    return types.int64(flags, types.int64), generate
+
+
+def prefetch(row: Vector[Any]) -> None:
+    """Hint that a short row will soon be read. It has no effect on any result."""
+
+
+@overload(prefetch, jit_options={"forceinline": True})
+def _compiled_prefetch(row):  # type: ignore[no-untyped-def]
+    return lambda row: _prefetch_start(row)
+
+
+@intrinsic
+def _prefetch_start(typing_context, row):  # type: ignore[no-untyped-def]
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(row)(context, builder, arguments[0]).data
+        word, address = ir.IntType(32), ir.IntType(8).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [address, word, word, word])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address], kind)
+        for offset in (0, 64, 128):
+            line = builder.gep(builder.bitcast(data, address), [word(offset)])
+            builder.call(hint, [line, word(0), word(3), word(1)])  # read, keep, data
+        return context.get_dummy_value()
+
+    return types.none(row), generate

@@ -1,0 +1,145 @@
+"""The Mesa model: choosers on a network, five stages a round."""
+
+import functools
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any
+
+from ca_mesa.compiled.kernels import direct
+from ca_mesa.herding import measures, rounds, stages
+from ca_mesa.herding.agents import Chooser
+from ca_mesa.herding.explanations import Turn, TurnWatcher
+from ca_mesa.herding.outcomes import Outcomes
+from ca_mesa.herding.parameters import Parameters
+from ca_mesa.herding.start import initial_state, network_for
+from ca_mesa.herding.state import CHOOSE, OBSERVE
+from ca_mesa.herding.view import RunView
+from ca_mesa.parameters import check_names, declarations, refuse, spell_out_keywords
+from ca_mesa.records import measures_of
+from ca_mesa.staged.collector import RoundCollector
+from ca_mesa.staged.grid import FixedGrid
+from ca_mesa.staged.model import StagedModel
+
+MakeChooser = Callable[["CumulativeAdvantage"], Chooser]
+ChooserClasses = MakeChooser | Sequence[MakeChooser] | Mapping[Hashable, MakeChooser]
+
+_STOCK_STAGES = tuple(getattr(stages, name) for name in Chooser.stages)
+_COLUMNS = (*measures_of(Outcomes), "run_seed", "shares")
+_KEYWORDS = (
+    *declarations(Parameters),
+    "network",
+    "chooser_class",
+    "model_reporters",
+    "agent_reporters",
+)
+
+
+class CumulativeAdvantage(RunView, StagedModel[Turn]):
+    """The model of "Everybody herds, sometimes".
+
+    ``chooser_class`` is one class for everyone, a list with one per chooser, or a dict from a
+    few nodes to their classes. The reporters are Mesa's, and come on top of the stock columns.
+    """
+
+    n_choosers: int
+    n_objects: int
+
+    def __init__(
+        self,
+        *,
+        chooser_class: ChooserClasses = Chooser,
+        model_reporters: Mapping[str, Any] | None = None,
+        agent_reporters: Mapping[str, Any] | None = None,
+        rng: Any = None,
+        **parameters: Any,
+    ) -> None:
+        check_names(parameters, _KEYWORDS)
+        p = self.parameters = self._replayed_parameters or Parameters.checked(rng=rng, **parameters)
+        makers = _maker_per_node(
+            chooser_class, p.network.labels if p.network else range(p.n_choosers)
+        )
+        super().__init__(p.run_seed, Chooser, p.n_choosers)
+        self.datacollector = RoundCollector(_COLUMNS, model_reporters, agent_reporters)
+        self._network = network_for(p)
+        self._state = initial_state(p, self._network, explainable=True)
+        self._added_evidence: dict[tuple[int, int], int] = {}
+        self._changes_by_hand = 0
+        direct(measures.measure)(self._state, 0, True)
+        self._read_measures()
+        for index, make in enumerate(makers):
+            if make(self) is not self._schedule.agents[index] or not self._schedule.agents[index]:
+                raise refuse(
+                    "chooser_class", make, "must make a Chooser by super().__init__(model)"
+                )
+
+    @functools.cached_property
+    def grid(self) -> FixedGrid:
+        """The ``NetworkGrid``, made on first use: it can take longer to build than a run."""
+        return FixedGrid(self._network, self._schedule.agents)
+
+    @property
+    def choosers(self) -> tuple[Chooser, ...]:
+        """In the order of the rows of ``beliefs``."""
+        return tuple(self._schedule.agents)
+
+    def _play_stock_round(self) -> None:
+        direct(rounds.play)(self._state, 1, True, True)
+
+    def _run_stock(self, stage: int, lo: int, hi: int) -> None:
+        direct(_STOCK_STAGES[stage])(self._state, lo, hi)
+
+    def _begin_stage(self, stage: int) -> None:
+        if stage == CHOOSE:  # so that an override that sets neither does not repeat last round's
+            self._state.success.fill(False)
+            self._state.stayed.fill(True)
+        elif stage == OBSERVE:
+            direct(rounds.reveal)(self._state)
+
+    def _finish_round(self) -> None:
+        direct(rounds.finish)(self._state)
+        direct(measures.measure)(self._state, 0, True)
+
+    def _has_ended(self) -> bool:
+        return self._state.finished
+
+    def _stock_row(self) -> tuple[Any, ...]:
+        return *self._record, self.run_seed, self.shares
+
+    def _note_change_by_hand(self, *change: int) -> None:
+        self._changes_by_hand += hash(change)  # a sum, so that order does not matter
+
+    def _fingerprint(self) -> int:
+        return hash((self.mean_confidence, self.total_search_cost, self._changes_by_hand))
+
+    def _watch_turn(self, agent: Chooser, stage: int) -> TurnWatcher:
+        overridden = self._schedule.overrides(agent, stage)
+        return TurnWatcher(agent, self.round + 1, self.stage, overridden)
+
+
+def _expose_parameters() -> None:
+    """``model.k`` and the rest, read-only, since a run cannot change them."""
+    spell_out_keywords(CumulativeAdvantage.__init__, Parameters)
+    for name, declared in declarations(Parameters).items():
+        if not hasattr(CumulativeAdvantage, name):
+            getter = attrgetter(f"parameters.{name}")
+            setattr(CumulativeAdvantage, name, property(getter, doc=declared.help))
+
+
+_expose_parameters()
+
+
+def _maker_per_node(given: Any, nodes: Sequence[Hashable]) -> list[MakeChooser]:
+    if isinstance(given, Mapping):
+        if strangers := given.keys() - set(nodes):
+            raise refuse("chooser_class", strangers, "these keys must be nodes of the network")
+        makers = [given.get(node, Chooser) for node in nodes]
+    elif isinstance(given, Iterable) and not isinstance(given, str):
+        makers = list(given)
+        if len(makers) != len(nodes):
+            raise refuse("chooser_class", given, f"must be one class, or a list of {len(nodes)}")
+    else:
+        makers = [given] * len(nodes)
+    for make in set(makers):
+        if not (issubclass(make, Chooser) if isinstance(make, type) else callable(make)):
+            raise refuse("chooser_class", make, "must be a subclass of Chooser")
+    return makers

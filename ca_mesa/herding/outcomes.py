@@ -1,0 +1,29 @@
+"""What is measured in a round. A run's outcomes are the measures of its last round."""
+
+from ca_mesa.records import Measure
+
+
+class Outcomes:
+    """Shares count each chooser's favourite object after step 5."""
+
+    _record: tuple[int | float | bool, ...]
+
+    round = Measure(int, "Rounds finished")
+    gini = Measure(float, "Inequality among the high objects; NaN when nobody is on one")
+    search_cost = Measure(float, "Equation 5 on this round's successes; it can be negative")
+    total_search_cost = Measure(float, "`search_cost` summed over the rounds so far")
+    expected_search_cost = Measure(float, "The share who consumed a low object this round")
+    total_expected_search_cost = Measure(float, "`expected_search_cost` summed likewise")
+    share_high = Measure(float, "The share on high objects")
+    top_share = Measure(float, "The share on the most popular object")
+    epsilon0 = Measure(float, "The e0 used in this round, as a mean if choosers differ")
+    false_stay_rate = Measure(float, "The share of failures who stayed; NaN if nobody failed")
+    mean_confidence = Measure(float, "The mean of each chooser's highest belief")
+    sure_but_wrong = Measure(
+        float, "The share on a low object with a belief of `certainty` or more"
+    )
+    peak_low_share = Measure(float, "The largest share that one low object has held so far")
+    low_majority_rounds = Measure(int, "Rounds so far in which one low object held over half")
+    all_high = Measure(bool, "Everyone is on a high object")
+    all_low = Measure(bool, "Everyone is on a low object: the paper's herding")
+    converged = Measure(bool, "Every chooser's highest belief has reached `certainty`")

@@ -1,0 +1,88 @@
+"""A run in words, as JSON, and as a table."""
+
+from __future__ import annotations
+
+import json
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ca_mesa.herding.parameters import USUAL_CERTAINTY, Parameters
+from ca_mesa.herding.simulation import Run
+from ca_mesa.herding.view import RunView
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def setting_in_words(p: Parameters) -> str:
+    links = "a given network" if p.k is None else f"k = {p.k}"
+    epsilon = f", epsilon = {p.epsilon:g}" if isinstance(p.epsilon, float) else ""
+    return (
+        f"{p.n_choosers:,} choosers, {p.n_objects:,} objects ({p.n_high:,} high), {links}, "
+        f"{p.rationality} rationality{epsilon}, seed {p.run_seed}"
+    )
+
+
+def ending_in_words(run: RunView) -> str:
+    p, rounds = run.parameters, f"{run.round:,} round{'s' * (run.round != 1)}"
+    if run.converged:
+        stop = f"After {rounds} everyone was {100 * (p.certainty or 0):g}% sure"
+    elif p.certainty is None:
+        stop = f"The run lasted its {rounds}"
+    else:
+        stop = f"At the limit of {rounds} some were still unsure"
+    n_wrong = int(run.counts[~run.is_high].sum())
+    if run.all_high:
+        where = "everyone was on a high-quality object"
+    elif run.all_low:
+        where = "everyone had herded on low quality"
+    else:
+        where = f"{n_wrong:,} of {p.n_choosers:,} were on a low-quality object"
+    return f"{stop}, and {where}."
+
+
+def as_text(run: Run) -> str:
+    p, top = run.parameters, np.argsort(-run.counts, kind="stable")[:5]
+    popular = (
+        f"{obj} ({'high' if run.is_high[obj] else 'low'}) {run.shares[obj]:.1%}"
+        for obj in top
+        if run.counts[obj]
+    )
+    rows = {
+        "On high-quality objects": f"{run.share_high:.1%}",
+        f"{100 * (p.certainty or USUAL_CERTAINTY):g}% sure but wrong": f"{run.sure_but_wrong:.1%}",
+        "Gini among high objects": "none is chosen" if run.all_low else f"{run.gini:.3f}",
+        "Total search cost": f"{run.total_search_cost:,.1f} "
+        f"(expected {run.total_expected_search_cost:,.1f})",
+        "Peak on one low object": f"{run.peak_low_share:.1%} "
+        f"(a majority in {run.low_majority_rounds:,} of the rounds)",
+        "Most popular objects": ", ".join(popular),
+    }
+    table = (f"  {label:<25}{value}" for label, value in rows.items())
+    return "\n".join([setting_in_words(p), ending_in_words(run), "", *table])
+
+
+def as_json(run: Run) -> str:
+    """Strict JSON: a measure that is undefined is null."""
+    outcomes: dict[str, Any] = {k: None if math.isnan(v) else v for k, v in run.outcomes.items()}
+    return json.dumps(
+        {
+            "parameters": run.parameters.as_dict(),
+            "run_seed": run.run_seed,
+            **outcomes,
+            "counts": run.counts.tolist(),
+            "is_high": run.is_high.tolist(),
+        },
+        allow_nan=False,
+    )
+
+
+def history_table(run: Run) -> pd.DataFrame:
+    """The history, with a column such as ``object_3_high`` for each object's share."""
+    import pandas as pd
+
+    names = [f"object_{obj}_{'high' if high else 'low'}" for obj, high in enumerate(run.is_high)]
+    shares = pd.DataFrame(run.share_history, columns=names)
+    return pd.concat([run.history.assign(run_seed=run.run_seed), shares], axis="columns")

@@ -1,0 +1,57 @@
+"""How much each chooser makes of a neighbour's stay or leave, given its e0 and e1."""
+
+import math
+
+from ca_mesa.compiled.kernels import inlined, kernel
+from ca_mesa.compiled.loops import span
+from ca_mesa.herding import evidence
+from ca_mesa.herding.state import State
+
+
+@inlined
+def update_shared_epsilon0(s: State) -> None:
+    """Set this round's e0 for those who follow the trajectory or the true rate."""
+    if len(s.trajectory):
+        e0 = s.trajectory[min(s.round, len(s.trajectory) - 1)]
+    else:
+        e0 = s.false_stay_rate
+    if math.isnan(e0) or e0 == s.shared_epsilon0:  # with no failures, the last e0 stands
+        return
+    s.shared_epsilon0 = e0
+    if not s.trust_alike or math.isnan(s.epsilon0[0]):
+        weigh_signals(s, 0, 1 if s.trust_alike else s.n_choosers)
+
+
+@kernel
+def weigh_signals(s: State, lo: int, hi: int) -> None:
+    """Logarithms are dear, so reuse the weights along a stretch of like choosers."""
+    last_e0 = last_e1 = math.nan
+    stay = leave = 0
+    for i in span(lo, hi):
+        e0, e1 = epsilon0_in_use(s, i), s.epsilon1[i]
+        if e0 != last_e0 or e1 != last_e1:
+            stay = evidence.stay_weight(s.p_low, s.p_high, e0, e1)
+            leave = evidence.leave_weight(s.p_low, s.p_high, e0, e1)
+            last_e0, last_e1 = e0, e1
+        s.stay_weight[i], s.leave_weight[i] = stay, leave
+
+
+@inlined
+def leave_instead_of_stay(s: State, i: int) -> int:
+    like = 0 if s.trust_alike else int(i)
+    return s.leave_weight[like] - s.stay_weight[like]
+
+
+@inlined
+def epsilon0_in_use(s: State, i: int) -> float:
+    return s.shared_epsilon0 if math.isnan(s.epsilon0[i]) else s.epsilon0[i]
+
+
+@inlined
+def mean_epsilon0(s: State) -> float:
+    if s.trust_alike:
+        return epsilon0_in_use(s, 0)
+    total = 0.0
+    for i in span(0, s.n_choosers):
+        total += epsilon0_in_use(s, i)
+    return total / s.n_choosers

@@ -1,0 +1,64 @@
+"""The read-only view of a run that ``simulate`` and the Mesa model share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ca_mesa.herding import beliefs
+from ca_mesa.herding.evidence import NAT
+from ca_mesa.herding.outcomes import Outcomes
+from ca_mesa.herding.parameters import Parameters
+from ca_mesa.herding.state import State
+from ca_mesa.records import read_only
+
+
+class RunView(Outcomes):
+    parameters: Parameters
+    _state: State
+    _counts: NDArray[np.int32]
+
+    @property
+    def run_seed(self) -> int:
+        return self.parameters.run_seed
+
+    @property
+    def is_high(self) -> NDArray[np.bool_]:
+        """Each object's true quality."""
+        return read_only(self._state.is_high)
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        """How many choosers favour each object."""
+        return read_only(self._counts.astype(np.int64))
+
+    @property
+    def shares(self) -> NDArray[np.float64]:
+        """The share of choosers who favour each object."""
+        return read_only(self._counts / self._state.n_choosers)
+
+    @property
+    def log_odds(self) -> NDArray[np.float64]:
+        """Choosers x objects: the log-odds, in nats, that the object is of high quality."""
+        return log_odds_in_nats(self._state, 0, self._state.n_choosers)
+
+    @property
+    def beliefs(self) -> NDArray[np.float64]:
+        """Choosers x objects: the probability that the object is of high quality."""
+        return as_probabilities(self.log_odds)
+
+    def _read_measures(self) -> None:
+        self._record = self._state.measured[0].item()
+        self._counts = self._state.measured_counts[0].copy()
+
+
+def log_odds_in_nats(state: State, lo: int, hi: int) -> NDArray[np.float64]:
+    return read_only(exact_log_odds(state, lo, hi) / NAT)
+
+
+def exact_log_odds(state: State, lo: int, hi: int) -> NDArray[np.int64]:
+    exact = np.empty((hi - lo, state.n_objects), np.int64)
+    beliefs.read_log_odds(state, lo, exact)
+    return exact
+
+
+def as_probabilities(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    return read_only(np.exp(-np.logaddexp(0, -log_odds)))

@@ -1,0 +1,1 @@
+"""Who watches whom: the form that compiled code reads, and the ways to make one."""

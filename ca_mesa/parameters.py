@@ -1,0 +1,211 @@
+"""Declare a parameter once: name, default, allowed values and help.
+
+Constructors, the command line and the app all read these declarations. This module imports
+nothing heavy, so that ``--help`` is quick.
+"""
+
+import dataclasses
+import difflib
+import inspect
+import numbers
+import reprlib
+import secrets
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+_DRAWN_SEED_BITS = 48  # 15 digits at most, which spreadsheets and JavaScript keep whole
+
+
+class ParameterError(ValueError):
+    """A setting that cannot run. The message is one line: name, value, and what is allowed."""
+
+
+def refuse(name: str, value: object, reason: str) -> ParameterError:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    return ParameterError(f"{name}={' '.join(reprlib.repr(value).split())}: {reason}")
+
+
+class Domain(Protocol):
+    """The values that a parameter may take. ``str()`` says them in words."""
+
+    def clean(self, name: str, value: Any) -> Any:
+        """The value in its plain Python form, or a ParameterError."""
+
+    def parse(self, text: str) -> Any:
+        """What the text stands for. Text that means nothing is left for ``clean`` to refuse."""
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _parse_number(text: str) -> int | float | str:
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text
+
+
+@dataclass(frozen=True)
+class Whole:
+    least: int
+    most: int
+
+    def __str__(self) -> str:
+        return f"a whole number from {self.least:,} to {self.most:,}"
+
+    def clean(self, name: str, value: Any) -> int:
+        if not (_is_number(value) and self.least <= value <= self.most and value == int(value)):
+            raise refuse(name, value, f"must be {self}")
+        return int(value)
+
+    def parse(self, text: str) -> Any:
+        return _parse_number(text)
+
+
+SEED = Whole(0, 2**63 - 1)
+
+
+@dataclass(frozen=True)
+class Real:
+    least: float
+    most: float
+    ends: str = "[]"  # as in interval notation
+
+    def __str__(self) -> str:
+        return f"a number in {self.ends[0]}{self.least:g}, {self.most:g}{self.ends[1]}"
+
+    def clean(self, name: str, value: Any) -> float:
+        inside = _is_number(value) and (
+            self.least < value < self.most
+            or (value == self.least and self.ends[0] == "[")
+            or (value == self.most and self.ends[1] == "]")
+        )
+        if not inside:
+            raise refuse(name, value, f"must be {self}")
+        return float(value)
+
+    def parse(self, text: str) -> Any:
+        return _parse_number(text)
+
+
+@dataclass(frozen=True)
+class OneOf:
+    options: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"one of {', '.join(self.options)}"
+
+    def clean(self, name: str, value: Any) -> str:
+        if not isinstance(value, str) or value not in self.options:
+            raise refuse(name, value, f"must be {self}")
+        return str(value)
+
+    def parse(self, text: str) -> Any:
+        return text.strip().lower()
+
+
+@dataclass(frozen=True)
+class OrNone:
+    domain: Domain
+
+    def __str__(self) -> str:
+        return str(self.domain)
+
+    def clean(self, name: str, value: Any) -> Any:
+        return None if value is None else self.domain.clean(name, value)
+
+    def parse(self, text: str) -> Any:
+        return None if text.strip().lower() == "none" else self.domain.parse(text)
+
+
+@dataclass(frozen=True)
+class Series:
+    """A list with one value for each ``unit``. With ``or_single``, one value may stand for all."""
+
+    domain: Domain
+    unit: str
+    or_single: bool = False
+
+    def __str__(self) -> str:
+        if self.or_single:
+            return f"{self.domain}, or a list with one per {self.unit}"
+        return f"a list with {self.domain} per {self.unit}"
+
+    def clean(self, name: str, value: Any) -> Any:
+        if hasattr(value, "tolist"):
+            value = value.tolist()
+        if isinstance(value, Mapping | Set):
+            raise refuse(name, value, f"must be {self}")
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            if self.or_single:
+                return self.domain.clean(name, value)
+            raise refuse(name, value, f"must be {self}")
+        cleaned = tuple(self.domain.clean(f"{name}[{i}]", item) for i, item in enumerate(value))
+        if not cleaned:
+            raise refuse(name, value, f"must be {self}")
+        return cleaned
+
+    def parse(self, text: str) -> Any:
+        items = [self.domain.parse(item) for item in text.split(",")]
+        return items[0] if self.or_single and len(items) == 1 else items
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    default: Any
+    domain: Domain
+    help: str
+
+
+def parameter(default: Any, domain: Domain, help: str) -> Any:
+    """A field of a frozen dataclass of parameters."""
+    return dataclasses.field(default=default, metadata={"domain": domain, "help": help})
+
+
+def declarations(cls: Any) -> dict[str, Declaration]:
+    return {
+        field.name: Declaration(field.name, field.default, **field.metadata)
+        for field in dataclasses.fields(cls)
+        if field.metadata
+    }
+
+
+def check_names(given: Iterable[str], known: Iterable[str], kind: str = "parameter") -> None:
+    known = list(known)
+    for name in given:
+        if name not in known:
+            close = difflib.get_close_matches(str(name).lower(), known, n=1)
+            advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
+            raise ParameterError(f"unknown {kind} {name!r}: {advice}")
+
+
+def spell_out_keywords(function: Any, cls: Any) -> None:
+    """Show the declared parameters in a function's signature, for ``help()`` and editors."""
+    signature = inspect.signature(function)
+    own = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
+    declared = inspect.signature(cls).parameters.values()
+    function.__signature__ = signature.replace(parameters=[*own, *declared])
+
+
+def choose_seed(run_seed: int | None, rng: Any = None) -> int:
+    """The seed to record: ``run_seed``, one from Mesa's ``rng``, or a new one."""
+    if run_seed is not None:
+        if rng is not None:
+            raise refuse("rng", rng, f"must be left out when run_seed={run_seed} is given")
+        return run_seed
+    if rng is None:
+        return secrets.randbits(_DRAWN_SEED_BITS)
+    if isinstance(rng, numbers.Number):
+        return SEED.clean("rng", rng)
+    import numpy as np
+
+    try:
+        return int(np.random.default_rng(rng).integers(1 << _DRAWN_SEED_BITS))
+    except (TypeError, ValueError):
+        raise refuse("rng", rng, f"must be {SEED}, or a NumPy generator") from None

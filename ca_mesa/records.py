@@ -1,0 +1,41 @@
+"""Declare a measure once. Its attribute, its column and its place in a record follow."""
+
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Value = TypeVar("Value", int, float, bool)
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+class Measure(Generic[Value]):
+    """A read-only attribute for one field of its owner's ``_record`` tuple."""
+
+    def __init__(self, kind: type[Value], meaning: str) -> None:
+        self.kind: type[Value] = kind
+        self.__doc__ = meaning
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+        self.position = list(measures_of(owner)).index(name)
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Value:
+        return self if instance is None else instance._record[self.position]  # type: ignore[return-value]
+
+    def __set__(self, instance: Any, value: object) -> None:
+        raise AttributeError(f"{self.name} is measured by the model, and cannot be set")
+
+
+def measures_of(owner: type) -> dict[str, Measure[Any]]:
+    return {name: value for name, value in vars(owner).items() if isinstance(value, Measure)}
+
+
+def record_dtype(owner: type) -> np.dtype[np.void]:
+    return np.dtype([(name, m.kind) for name, m in measures_of(owner).items()], align=True)
+
+
+def read_only(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view

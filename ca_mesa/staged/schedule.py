@@ -1,0 +1,112 @@
+"""Whose turn it is, and who must be called in Python."""
+
+import heapq
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+
+class SteppingError(RuntimeError):
+    """The model cannot take the step that was asked for."""
+
+
+class Schedule:
+    """A fixed number of seats, and a cursor through one round of their turns."""
+
+    def __init__(self, agent_class: Any, n_seats: int) -> None:
+        self.agent_class = agent_class
+        self.stages: tuple[str, ...] = agent_class.stages
+        self._methods_of = attrgetter(*self.stages)
+        self.agents: list[Any] = [None] * n_seats
+        self.vacant = list(range(n_seats))  # a heap
+        self.stage = 0
+        self.acting: Any = None
+        self._next = 0  # everyone below has had their turn in this stage
+        self._early: set[int] = set()  # and so have these, out of order
+        self._overriders: list[list[int]] | None = None
+        self._class_methods: dict[type, tuple[Any, ...]] = {}
+
+    def seat(self, agent: Any) -> int:
+        if not self.vacant:
+            raise SteppingError(f"all {len(self.agents)} places are taken: remove() an agent first")
+        index = heapq.heappop(self.vacant)
+        self.agents[index] = agent
+        self.forget_methods()
+        return index
+
+    def unseat(self, agent: Any) -> None:
+        if self.agents[agent.index] is agent:
+            self.agents[agent.index] = None
+            heapq.heappush(self.vacant, agent.index)
+
+    @property
+    def stage_is_over(self) -> bool:
+        return self._next == len(self.agents)
+
+    @property
+    def next_agent(self) -> Any:
+        return self.agents[self._next]
+
+    def has_had_turn(self, index: int) -> bool:
+        return index < self._next or index in self._early
+
+    def give_turn(self, agent: Any, method: Callable[[], Any]) -> Any:
+        self.acting = agent
+        try:
+            result = method()
+        finally:
+            self.acting = None
+        self._early.add(agent.index)
+        while self._next in self._early:
+            self._next += 1
+        return result
+
+    def finish_stage(self, run_stock: Callable[[int, int, int], None]) -> None:
+        """Give the remaining turns in order: overriders one by one, those between as a range."""
+        name, everyone = self.stages[self.stage], len(self.agents)
+        while self._next < everyone:
+            overriders = self.overriders()
+            for index in sorted({*overriders[self.stage], *self._early, everyone}):
+                if index < self._next:
+                    continue
+                if index > self._next:
+                    run_stock(self.stage, self._next, index)
+                if index < everyone and index not in self._early:
+                    self.acting = agent = self.agents[index]
+                    try:
+                        getattr(agent, name)()
+                    finally:
+                        self.acting = None
+                self._next = min(index + 1, everyone)
+                if self._overriders is not overriders:  # that turn changed someone's methods
+                    break
+
+    def next_stage(self) -> None:
+        self.stage = (self.stage + 1) % len(self.stages)
+        self._next = 0
+        self._early.clear()
+
+    def overriders(self) -> list[list[int]]:
+        """For each stage, the seats whose method is not the stock one."""
+        methods_of = self._methods_of
+        # A change to a class cannot be caught as it happens, but there are few classes to check.
+        if self._overriders is None or self._class_methods != {
+            cls: methods_of(cls) for cls in self._class_methods
+        }:
+            self._class_methods = {cls: methods_of(cls) for cls in set(map(type, self.agents))}
+            self._overriders = [
+                [agent.index for agent in self.agents if self.overrides(agent, stage)]
+                for stage in range(len(self.stages))
+            ]
+        return self._overriders
+
+    def overrides(self, agent: Any, stage: int) -> bool:
+        name, stock = self.stages[stage], self.agent_class.stock_methods[stage]
+        return name in agent.__dict__ or getattr(type(agent), name) is not stock
+
+    def forget_methods(self) -> None:
+        self._overriders = None
+        self._class_methods = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_overriders": None, "_class_methods": {}}
