@@ -6,7 +6,7 @@ A Mesa chooser runs these on a range of one, and ``simulate`` on everyone.
 import numpy as np
 
 from ca_mesa.compiled.casts import int64
-from ca_mesa.compiled.draws import RESOLUTION, stream, ticket
+from ca_mesa.compiled.draws import coin, stream, winning_sides
 from ca_mesa.compiled.kernels import inlined, kernel
 from ca_mesa.compiled.loops import flagged, span
 from ca_mesa.herding import beliefs, news, trust
@@ -27,7 +27,7 @@ def experience(s: State, lo: int, hi: int) -> None:
     """Step 2: the object succeeds or fails, for each chooser on its own."""
     draws = draws_for(s, EXPERIENCE)
     for i in span(lo, hi):
-        s.success[i] = ticket(draws, i) < s.winning_tickets[i]
+        s.success[i] = coin(draws, i) < s.winning_sides[i]
 
 
 @kernel
@@ -64,4 +64,4 @@ def move(s: State, i: int, o: int) -> None:
     beliefs.file_experiences(s, i)
     s.n_on_low += int64(s.is_high[s.choice[i]]) - int64(s.is_high[o])
     s.choice[i] = o
-    s.winning_tickets[i] = np.ceil((s.p_high if s.is_high[o] else s.p_low) * RESOLUTION)
+    s.winning_sides[i] = winning_sides(s.p_high if s.is_high[o] else s.p_low)

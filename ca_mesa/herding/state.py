@@ -35,7 +35,7 @@ class State(Struct):
     # This round
     round: int  # rounds finished
     choice: Vector[np.uint32]
-    winning_tickets: Vector[np.int64]  # the choice's chance of success, on the draws' scale
+    winning_sides: Vector[np.uint32]  # the choice's chance of success, on the coin's scale
     success: Vector[np.bool_]
     stayed: Vector[np.bool_]
 

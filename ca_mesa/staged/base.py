@@ -33,8 +33,7 @@ class GuardedModel(mesa.Model):
         super().register_agent(agent)
 
     def _step_if_running(self, *args: Any, **kwargs: Any) -> None:
-        self._check_not_failed()
-        if self.running:
+        if self._ready():
             self._tick(self._mesa_step, *args, **kwargs)
 
     def _advance_time(self, until: float) -> None:
@@ -69,6 +68,10 @@ class GuardedModel(mesa.Model):
     def _check_not_failed(self) -> None:
         if self._failure:
             raise SteppingError(self._failure)
+
+    def _ready(self) -> bool:
+        """Whether there is a step to take. Raises if one cannot be taken now."""
+        raise NotImplementedError
 
     def _describe_failure(self, error: BaseException) -> str:
         raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Each timing beside its baseline, in one run: ``python -m benchmarks [SECTION ...]``."""
