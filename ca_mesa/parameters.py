@@ -6,13 +6,14 @@ nothing heavy, so that ``--help`` is quick.
 
 import dataclasses
 import difflib
+import functools
 import inspect
 import numbers
 import reprlib
 import secrets
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 _DRAWN_SEED_BITS = 48  # 15 digits at most, which spreadsheets and JavaScript keep whole
 
@@ -29,6 +30,10 @@ def refuse(name: str, value: object, reason: str) -> ParameterError:
 
 class Domain(Protocol):
     """The values that a parameter may take. ``str()`` says them in words."""
+
+    @property
+    def kind(self) -> type:
+        """The type of its column in a table."""
 
     def clean(self, name: str, value: Any) -> Any:
         """The value in its plain Python form, or a ParameterError."""
@@ -54,6 +59,7 @@ def _parse_number(text: str) -> int | float | str:
 class Whole:
     least: int
     most: int
+    kind = int
 
     def __str__(self) -> str:
         return f"a whole number from {self.least:,} to {self.most:,}"
@@ -75,6 +81,7 @@ class Real:
     least: float
     most: float
     ends: str = "[]"  # as in interval notation
+    kind = float
 
     def __str__(self) -> str:
         return f"a number in {self.ends[0]}{self.least:g}, {self.most:g}{self.ends[1]}"
@@ -96,6 +103,7 @@ class Real:
 @dataclass(frozen=True)
 class OneOf:
     options: tuple[str, ...]
+    kind = str
 
     def __str__(self) -> str:
         return f"one of {', '.join(self.options)}"
@@ -112,6 +120,10 @@ class OneOf:
 @dataclass(frozen=True)
 class OrNone:
     domain: Domain
+
+    @property
+    def kind(self) -> type:
+        return self.domain.kind
 
     def __str__(self) -> str:
         return str(self.domain)
@@ -130,6 +142,10 @@ class Series:
     domain: Domain
     unit: str
     or_single: bool = False
+
+    @property
+    def kind(self) -> type:
+        return self.domain.kind if self.or_single else str
 
     def __str__(self) -> str:
         if self.or_single:
@@ -168,12 +184,42 @@ def parameter(default: Any, domain: Domain, help: str) -> Any:
     return dataclasses.field(default=default, metadata={"domain": domain, "help": help})
 
 
+@functools.cache
 def declarations(cls: Any) -> dict[str, Declaration]:
     return {
         field.name: Declaration(field.name, field.default, **field.metadata)
         for field in dataclasses.fields(cls)
         if field.metadata
     }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The parameters of one run of any model. Make them with ``checked``."""
+
+    if TYPE_CHECKING:
+        run_seed: int = 0
+
+    @classmethod
+    def checked(cls, **given: Any) -> Self:
+        """Fill in the defaults and the seed, or raise a ParameterError."""
+        raise NotImplementedError
+
+    def as_dict(self) -> dict[str, Any]:
+        """Keywords that repeat the run."""
+        return dict(vars(self))
+
+    def changed(self) -> dict[str, Any]:
+        """The same, without those that are at their defaults."""
+        defaults = type(self)
+        return {k: v for k, v in vars(self).items() if v != getattr(defaults, k)}
+
+
+def as_text(value: Any) -> str:
+    """A value as it is typed on the command line, which its domain's ``parse`` reads back."""
+    if isinstance(value, tuple):
+        return ",".join(map(as_text, value))
+    return "none" if value is None else str(value)
 
 
 def check_names(given: Iterable[str], known: Iterable[str], kind: str = "parameter") -> None:

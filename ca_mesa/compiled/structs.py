@@ -5,7 +5,6 @@ than a chooser's whole round. Here Python owns the arrays and compiled code only
 """
 
 import ctypes
-import functools
 import math
 from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
@@ -48,16 +47,15 @@ class Struct(ctypes.Structure):
     _numba_type_: Any
 
     def __init__(self, shape_of: Callable[[str], Any], /, **values: Any) -> None:
-        for name, (kind, _) in self._numba_type_.fields.items():
-            if isinstance(kind, types.Array):
-                if name in values:
-                    array = np.ascontiguousarray(values[name], _dtype(kind))
-                else:
-                    array = _aligned_zeros(shape_of(name), _dtype(kind))
-                self.__dict__[name] = array
-                getattr(self, f"_{name}")[:] = (array.ctypes.data, *array.shape)
-            elif name in values:
-                setattr(self, name, values[name])
+        for name, dtype in self._numba_type_.dtypes.items():
+            if name in values:
+                array = np.ascontiguousarray(values.pop(name), dtype)
+                address = array.ctypes.data
+            else:
+                array, address = _aligned_zeros(shape_of(name), dtype)
+            self.__dict__[name] = array
+            setattr(self, f"_{name}", (address, *array.shape))
+        super().__init__(**values)
         self._address = ctypes.addressof(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -65,11 +63,13 @@ class Struct(ctypes.Structure):
         return _rebuild, (type(self), values)
 
 
-def _aligned_zeros(shape: int | tuple[int, ...], dtype: Any) -> Any:
-    """Vector instructions are slower on an array that starts inside a cache line."""
+def _aligned_zeros(shape: int | tuple[int, ...], dtype: Any) -> tuple[Any, int]:
+    """An array and its address. Vector instructions are slower if it starts inside a cache line."""
     n_items = math.prod(shape) if isinstance(shape, tuple) else shape
     memory = np.zeros(n_items * dtype.itemsize + _CACHE_LINE, np.uint8)
-    return np.ndarray(shape, dtype, memory, offset=-memory.ctypes.data % _CACHE_LINE)
+    start = ctypes.addressof(ctypes.c_char.from_buffer(memory.data))
+    offset = -start % _CACHE_LINE
+    return np.ndarray(shape, dtype, memory, offset), start + offset
 
 
 def _rebuild(cls: type[Struct], values: dict[str, Any]) -> Struct:
@@ -105,14 +105,14 @@ def _array_type(hint: Any) -> Any:
     return types.Array(numba.from_dtype(item), len(get_args(shape)), "C")
 
 
-@functools.cache
-def _dtype(kind: Any) -> Any:
-    return numba.np.numpy_support.as_dtype(kind.dtype)
-
-
 class _StructType(types.Type):
     def __init__(self, name: str, fields: dict[str, tuple[Any, int]]) -> None:
         self.fields = fields
+        self.dtypes = {
+            name: numba.np.numpy_support.as_dtype(kind.dtype)
+            for name, (kind, _) in fields.items()
+            if isinstance(kind, types.Array)
+        }
         super().__init__(name)
 
 

@@ -14,6 +14,7 @@ from ca_mesa.parameters import (
     ParameterError,
     Real,
     Series,
+    Settings,
     Whole,
     check_names,
     choose_seed,
@@ -47,8 +48,8 @@ PerChooser = float | tuple[float | None, ...] | None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Parameters:
-    """The settings of one run. Make them with ``Parameters.checked``."""
+class Parameters(Settings):
+    """The settings of one run of the herding model."""
 
     n_choosers: int = parameter(400, _CHOOSERS, "How many choosers there are (I)")
     n_objects: int = parameter(20, Whole(2, 10_000), "How many objects they choose from (O)")
@@ -95,7 +96,6 @@ class Parameters:
 
     @classmethod
     def checked(cls, **given: Any) -> Parameters:
-        """Fill in the defaults and the seed, or raise a ParameterError."""
         rng = given.pop("rng", None)
         check_names(given, (field.name for field in dataclasses.fields(cls)))
         graph = given.pop("network", None)
@@ -112,10 +112,6 @@ class Parameters:
         _check_epsilons(parameters)
         _check_size(parameters)
         return parameters
-
-    def as_dict(self) -> dict[str, Any]:
-        """Keywords that repeat the run."""
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
 
 _DECLARED = declarations(Parameters)

@@ -30,7 +30,8 @@ def _neighbour_rows(n_nodes: int, degree: int, seed: int) -> NDArray[np.uint32]:
         order = np.arange(n_nodes, dtype=np.uint32)
         _shuffle(order, seed)
         rows = np.empty((n_nodes, 2), np.uint32)
-        rows[order, 0], rows[order, 1] = np.roll(order, 1), np.roll(order, -1)
+        following = np.concatenate([order[1:], order[:1]])
+        rows[following, 0], rows[order, 1] = order, following
         return rows
     # Pairing jams on dense graphs, so draw the missing edges instead. Dense implies connected.
     dense = 2 * degree >= n_nodes

@@ -20,6 +20,8 @@ class RoundCollector(mesa.DataCollector):
         stock = {name: name for name in stock_columns}
         super().__init__({**stock, **(model_reporters or {})}, agent_reporters)
         self._stock = stock
+        if hasattr(self, "_collection_steps"):
+            self._collection_steps = _StepsThatKeepTheLast()
 
     def collect(self, model: Any) -> None:
         everything = self.model_reporters
@@ -38,6 +40,15 @@ class RoundCollector(mesa.DataCollector):
         for name, value in zip(self._stock, model._stock_row(), strict=True):
             if name not in added:
                 columns[name].append(value)
+
+
+class _StepsThatKeepTheLast(list[int]):
+    """Mesa 3.5's ``batch_run`` takes every nth step by slicing, and would lose a run's end."""
+
+    def __getitem__(self, index: Any) -> Any:
+        picked = super().__getitem__(index)
+        is_every_nth = isinstance(index, slice) and index == slice(None, None, index.step)
+        return sorted({*picked, *super().__getitem__(slice(-1, None))}) if is_every_nth else picked
 
 
 def line_up_agent_records(collector: Any, steps: int) -> None:

@@ -53,7 +53,7 @@ def test_an_override_made_mid_run_is_noticed(how, monkeypatch):
         CumulativeAdvantage(chooser_class={7: Plain}, **SMALL),
     )
     model.step()
-    chooser, subclass = model.choosers[7], type("Counted", (Chooser,), {"reinforce": method})
+    chooser, subclass = model.choosers[7], type("Counted", (Plain,), {"reinforce": method})
     if how == "instance":
         chooser.reinforce = types.MethodType(method, chooser)
     elif how == "__class__":
