@@ -22,7 +22,7 @@ def _ours() -> float:
 def _baseline() -> float:
     """It is handed its graph for nothing."""
     from benchmarks.baselines import plain_compiled
-    from ca_mesa.networks.regular import random_regular
+    from ca_mesa.networks.generators import random_regular
 
     plain_compiled.CHOOSERS = CHOOSERS
     neighbours = random_regular(CHOOSERS, K, 1).watched.nodes.reshape(CHOOSERS, K).astype(int)

@@ -4,10 +4,17 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ca_mesa.experiments import SweepError as SweepError
+    from ca_mesa.experiments.design import Design as Design
+    from ca_mesa.experiments.results import Results as Results
+    from ca_mesa.experiments.summaries import summarise as summarise
+    from ca_mesa.experiments.sweeps import sweep as sweep
+    from ca_mesa.figures.summary import plot_summary as plot_summary
     from ca_mesa.herding.agents import Chooser as Chooser
     from ca_mesa.herding.model import CumulativeAdvantage as CumulativeAdvantage
     from ca_mesa.herding.simulation import Run as Run
     from ca_mesa.herding.simulation import simulate as simulate
+    from ca_mesa.networks.files import read_network as read_network
     from ca_mesa.parameters import ParameterError as ParameterError
     from ca_mesa.staged.schedule import SteppingError as SteppingError
 
@@ -17,10 +24,17 @@ __version__ = "0.1.0"
 _HOMES = {
     "Chooser": "herding.agents",
     "CumulativeAdvantage": "herding.model",
+    "Design": "experiments.design",
     "ParameterError": "parameters",
+    "Results": "experiments.results",
     "Run": "herding.simulation",
     "SteppingError": "staged.schedule",
+    "SweepError": "experiments",
+    "plot_summary": "figures.summary",
+    "read_network": "networks.files",
     "simulate": "herding.simulation",
+    "summarise": "experiments.summaries",
+    "sweep": "experiments.sweeps",
 }
 __all__ = list(_HOMES)
 

@@ -13,9 +13,9 @@ import reprlib
 import secrets
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import Any, Protocol, Self
 
-_DRAWN_SEED_BITS = 48  # 15 digits at most, which spreadsheets and JavaScript keep whole
+SEED_BITS = 48  # 15 digits at most, which spreadsheets and JavaScript keep whole
 
 
 class ParameterError(ValueError):
@@ -184,8 +184,12 @@ def parameter(default: Any, domain: Domain, help: str) -> Any:
     return dataclasses.field(default=default, metadata={"domain": domain, "help": help})
 
 
-@functools.cache
 def declarations(cls: Any) -> dict[str, Declaration]:
+    return _declarations(cls)
+
+
+@functools.cache
+def _declarations(cls: Any) -> dict[str, Declaration]:
     return {
         field.name: Declaration(field.name, field.default, **field.metadata)
         for field in dataclasses.fields(cls)
@@ -197,13 +201,21 @@ def declarations(cls: Any) -> dict[str, Declaration]:
 class Settings:
     """The parameters of one run of any model. Make them with ``checked``."""
 
-    if TYPE_CHECKING:
-        run_seed: int = 0
+    run_seed: int = parameter(None, OrNone(SEED), "Fixes every draw; none picks a new one")
 
     @classmethod
     def checked(cls, **given: Any) -> Self:
         """Fill in the defaults and the seed, or raise a ParameterError."""
         raise NotImplementedError
+
+    @classmethod
+    def cleaned(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Each value checked on its own, and the seed chosen."""
+        declared, given = declarations(cls), dict(given)
+        rng = given.pop("rng", None)
+        check_names(given, declared)
+        values = {name: declared[name].domain.clean(name, value) for name, value in given.items()}
+        return values | {"run_seed": choose_seed(values.get("run_seed"), rng)}
 
     def as_dict(self) -> dict[str, Any]:
         """Keywords that repeat the run."""
@@ -246,12 +258,12 @@ def choose_seed(run_seed: int | None, rng: Any = None) -> int:
             raise refuse("rng", rng, f"must be left out when run_seed={run_seed} is given")
         return run_seed
     if rng is None:
-        return secrets.randbits(_DRAWN_SEED_BITS)
+        return secrets.randbits(SEED_BITS)
     if isinstance(rng, numbers.Number):
         return SEED.clean("rng", rng)
     import numpy as np
 
     try:
-        return int(np.random.default_rng(rng).integers(1 << _DRAWN_SEED_BITS))
+        return int(np.random.default_rng(rng).integers(1 << SEED_BITS))
     except (TypeError, ValueError):
         raise refuse("rng", rng, f"must be {SEED}, or a NumPy generator") from None

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from ca_mesa import CumulativeAdvantage, simulate
-from ca_mesa.networks.regular import random_regular
+from ca_mesa.networks.generators import random_regular
 from tests.support import assert_same_run
 
 

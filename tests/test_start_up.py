@@ -22,7 +22,9 @@ def test_compiled_code_is_cached_until_a_callee_in_another_file_changes(tmp_path
     shutil.copytree(
         PROJECT / "ca_mesa", tmp_path / "ca_mesa", ignore=shutil.ignore_patterns("__pycache__")
     )
-    code = "from ca_mesa.networks.regular import *; print(random_regular(30, 2, 1).watched.nodes)"
+    code = (
+        "from ca_mesa.networks.generators import *; print(random_regular(30, 2, 1).watched.nodes)"
+    )
     first, second = python("-c", code, cwd=tmp_path), python("-c", code, cwd=tmp_path)
     assert "compiling" in first.stderr
     assert (second.stdout, second.stderr) == (first.stdout, "")

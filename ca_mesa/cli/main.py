@@ -7,11 +7,17 @@ import click
 
 from ca_mesa import __version__
 from ca_mesa.cli.app import app
+from ca_mesa.cli.results import export, summary
 from ca_mesa.cli.run import run
+from ca_mesa.cli.sweep import sweep
+from ca_mesa.experiments import SweepError
 from ca_mesa.parameters import ParameterError
 
 
-@click.group(commands=[run, app], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[run, app, sweep, summary, export],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="ca-mesa")
 def cli() -> None:
     """How social learning makes herds and inequality."""
@@ -26,7 +32,7 @@ def main() -> None:
         _fail(error.format_message(), error.exit_code)
     except ParameterError as error:
         _fail(str(error), 2)
-    except OSError as error:
+    except (OSError, SweepError) as error:
         _fail(str(error), 1)
     except click.Abort:
         _fail("interrupted", 130)

@@ -32,6 +32,24 @@ def parsed(cls: Any, texts: Mapping[str, str | None]) -> dict[str, Any]:
     return {name: declared[name].domain.parse(t) for name, t in texts.items() if t is not None}
 
 
+def work_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Where results go, and what does the work."""
+    folder = click.Path(file_okay=False, path_type=Path)
+    for option in (
+        click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
+        click.option("--workers", type=int, help="How many processes. Default: one per core."),
+        click.option("--out", type=folder, required=True, help="A new folder, or one to resume."),
+    ):
+        command = option(command)
+    return command
+
+
+def echo_notes(network: Any) -> None:
+    """Say how a user's network was read."""
+    if not isinstance(network, str):
+        click.echo(f"{network.name}: {'; '.join(network.notes)}.", err=True)
+
+
 class OutputFile(click.Path):
     """A file that can be written, checked before the work starts."""
 
@@ -46,3 +64,7 @@ class OutputFile(click.Path):
         if not path.parent.is_dir():
             self.fail(f"the folder {path.parent} does not exist", param, ctx)
         return super().convert(value, param, ctx)
+
+
+TABLE = OutputFile(".csv", ".parquet")
+PICTURE = OutputFile(".png", ".svg", ".pdf")

@@ -2,7 +2,11 @@
 
 from typing import Any
 
+import numpy as np
+from matplotlib import colormaps
 from matplotlib.figure import Figure
+
+from ca_mesa import palette
 
 
 def panels(
@@ -17,3 +21,21 @@ def panels(
         ax.set_axisbelow(True)
         ax.tick_params(labelsize=9)
     return figure, axes
+
+
+def series_colours(count: int) -> list[Any]:
+    """Ordered from dark to light, so that they also read in grey."""
+    return [palette.INK] if count == 1 else list(colormaps["viridis"](np.linspace(0, 0.88, count)))
+
+
+def legend_below(figure: Figure, ax: Any) -> None:
+    handles, labels = ax.get_legend_handles_labels()
+    if labels:
+        fitting = int(figure.get_figwidth() / (0.65 + 0.075 * max(map(len, labels))))
+        columns = max(1, min(len(labels), fitting))
+        figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
+
+
+def plain(text: str) -> str:
+    """Keep matplotlib from reading a user's text as mathematics."""
+    return text.replace("$", r"\$")

@@ -11,9 +11,10 @@ from ca_mesa.herding.agents import Chooser
 from ca_mesa.herding.explanations import Turn, TurnWatcher
 from ca_mesa.herding.outcomes import Outcomes
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.herding.start import initial_state, network_for
+from ca_mesa.herding.start import initial_state
 from ca_mesa.herding.state import CHOOSE, OBSERVE
 from ca_mesa.herding.view import RunView
+from ca_mesa.networks.generators import network_for
 from ca_mesa.parameters import check_names, declarations, refuse, spell_out_keywords
 from ca_mesa.records import measures_of
 from ca_mesa.staged.collector import RoundCollector
@@ -27,7 +28,6 @@ _STOCK_STAGES = tuple(getattr(stages, name) for name in Chooser.stages)
 _COLUMNS = (*measures_of(Outcomes), "run_seed", "shares")
 _KEYWORDS = (
     *declarations(Parameters),
-    "network",
     "chooser_class",
     "model_reporters",
     "agent_reporters",
@@ -55,12 +55,10 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
     ) -> None:
         check_names(parameters, _KEYWORDS)
         p = self.parameters = self._replayed_parameters or Parameters.checked(rng=rng, **parameters)
-        makers = _maker_per_node(
-            chooser_class, p.network.labels if p.network else range(p.n_choosers)
-        )
+        self._network = network_for(p, p.n_choosers, p.run_seed)
+        makers = _maker_per_node(chooser_class, self._network.labels)
         super().__init__(p.run_seed, Chooser, p.n_choosers)
         self.datacollector = RoundCollector(_COLUMNS, model_reporters, agent_reporters)
-        self._network = network_for(p)
         self._state = initial_state(p, self._network, explainable=True)
         self._added_evidence: dict[tuple[int, int], int] = {}
         self._changes_by_hand = 0

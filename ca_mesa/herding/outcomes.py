@@ -1,6 +1,6 @@
 """What is measured in a round. A run's outcomes are the measures of its last round."""
 
-from ca_mesa.records import Measure
+from ca_mesa.records import Measure, measures_of
 
 
 class Outcomes:
@@ -27,3 +27,8 @@ class Outcomes:
     all_high = Measure(bool, "Everyone is on a high object")
     all_low = Measure(bool, "Everyone is on a low object: the paper's herding")
     converged = Measure(bool, "Every chooser's highest belief has reached `certainty`")
+
+
+_MEASURES = {name: measure.kind for name, measure in measures_of(Outcomes).items()}
+RUN_COLUMNS = {"rounds" if name == "round" else name: kind for name, kind in _MEASURES.items()}
+HISTORY_COLUMNS: dict[str, type] = {**_MEASURES, "shares": list}

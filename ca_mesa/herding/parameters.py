@@ -2,40 +2,20 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ca_mesa.parameters import (
-    SEED,
-    OneOf,
-    OrNone,
-    ParameterError,
-    Real,
-    Series,
-    Settings,
-    Whole,
-    check_names,
-    choose_seed,
-    declarations,
-    parameter,
-    refuse,
-)
+from ca_mesa.networks.choice import NODES, Shape
+from ca_mesa.parameters import OneOf, OrNone, ParameterError, Real, Series, Whole, parameter, refuse
 
-if TYPE_CHECKING:
-    from ca_mesa.networks.network import Network
-
-MAX_CHOOSERS = 2_000_000
 MAX_BELIEFS = 50_000_000  # choosers x objects
-MAX_LINKS = 20_000_000  # choosers x k
 MAX_EVIDENCE = 1e9  # nats; twice this still fits in the 64-bit log-odds
 MIN_GAP = 1e-6  # keeps one experience thousands of times above the log-odds' resolution
 USUAL_CERTAINTY = 0.99
 
 PROBABILITY = Real(0, 1)
 _INSIDE_0_AND_1 = Real(0, 1, "()")
-_CHOOSERS = Whole(1, MAX_CHOOSERS)
 EPSILON_RANGES = {"common": Real(0, 1, "[)"), "private": Real(0, 0.5)}
 _EPSILONS_USED = {
     "optimal": (),
@@ -48,17 +28,14 @@ PerChooser = float | tuple[float | None, ...] | None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Parameters(Settings):
+class Parameters(Shape):
     """The settings of one run of the herding model."""
 
-    n_choosers: int = parameter(400, _CHOOSERS, "How many choosers there are (I)")
+    n_choosers: int = parameter(400, NODES, "How many choosers there are (I)")
     n_objects: int = parameter(20, Whole(2, 10_000), "How many objects they choose from (O)")
     n_high: int = parameter(5, Whole(1, 9_999), "How many objects are of high quality (h)")
     p_low: float = parameter(0.75, _INSIDE_0_AND_1, "Chance of success with a low object (pL)")
     p_high: float = parameter(0.8, _INSIDE_0_AND_1, "Chance of success with a high object (pH)")
-    k: int | None = parameter(
-        8, Whole(0, MAX_CHOOSERS - 1), "Neighbours that each chooser watches; 0 is learning alone"
-    )
     rationality: str = parameter(
         "optimal", OneOf(tuple(_EPSILONS_USED)), "What choosers assume about their neighbours"
     )
@@ -89,52 +66,15 @@ class Parameters(Settings):
         "Stop once everyone is this sure of an object; none runs for max_rounds",
     )
     max_rounds: int = parameter(1_000_000, Whole(1, 10**9), "Stop after this many rounds")
-    run_seed: int = parameter(
-        None, OrNone(SEED), "Fixes the network and every draw; none picks a new one"
-    )
-    network: Network | None = None
 
     @classmethod
     def checked(cls, **given: Any) -> Parameters:
-        rng = given.pop("rng", None)
-        check_names(given, (field.name for field in dataclasses.fields(cls)))
-        graph = given.pop("network", None)
-        if graph is not None and given.get("k") is None:
-            given.pop("k", None)
         _check_scenario_range(given)
-        values = {name: _DECLARED[name].domain.clean(name, value) for name, value in given.items()}
-        if graph is not None:
-            values |= _implied_by_network(graph, values)
-        values["run_seed"] = choose_seed(values.get("run_seed"), rng)
-        parameters = cls(**values)
+        parameters = cls(**cls.shaped(cls.cleaned(given), "n_choosers"))
         _check_objects(parameters)
-        _check_degree(parameters)
         _check_epsilons(parameters)
         _check_size(parameters)
         return parameters
-
-
-_DECLARED = declarations(Parameters)
-
-
-def _implied_by_network(graph: Any, values: dict[str, Any]) -> dict[str, Any]:
-    import networkx as nx
-
-    from ca_mesa.networks.network import Network
-
-    if not isinstance(graph, nx.Graph | Network):
-        raise refuse("network", graph, "must be a networkx graph")
-    n_nodes = _CHOOSERS.clean("len(network)", len(graph))
-    if values.get("n_choosers", n_nodes) != n_nodes:
-        reason = f"must be left out, or {n_nodes} to match the network"
-        raise refuse("n_choosers", values["n_choosers"], reason)
-    if isinstance(graph, nx.Graph):
-        n_links = sum(len(others) for _, others in graph.adjacency())
-        Whole(0, MAX_LINKS).clean("one-way links in network", n_links)
-        graph = Network.from_networkx(graph)
-    if "k" in values and (graph.degrees != values["k"]).any():
-        raise refuse("k", values["k"], "must be left out, since the network sets the neighbours")
-    return {"network": graph, "n_choosers": n_nodes, "k": None}
 
 
 def _check_scenario_range(given: dict[str, Any]) -> None:
@@ -154,19 +94,6 @@ def _check_objects(p: Parameters) -> None:
         raise refuse("p_low", p.p_low, f"must be above 0 and below p_high={p.p_high}")
     if round(p.p_high - p.p_low, 12) < MIN_GAP:
         raise refuse("p_low", p.p_low, f"must be at least {MIN_GAP:g} below p_high={p.p_high}")
-
-
-def _check_degree(p: Parameters) -> None:
-    if p.k is None:
-        return
-    allowed = f"0, or from 2 to n_choosers - 1 = {p.n_choosers - 1}" if p.n_choosers > 2 else "0"
-    if p.k >= p.n_choosers:
-        raise refuse("k", p.k, f"must be {allowed}")
-    if p.k == 1:
-        raise refuse("k", p.k, f"must be {allowed}; one neighbour each makes only separate pairs")
-    if p.k * p.n_choosers % 2:
-        reason = f"must be even when n_choosers={p.n_choosers} is odd, since a link has two ends"
-        raise refuse("k", p.k, reason)
 
 
 def _check_epsilons(p: Parameters) -> None:
@@ -190,10 +117,7 @@ def _check_size(p: Parameters) -> None:
     if p.n_choosers * p.n_objects > MAX_BELIEFS:
         reason = f"must be at most {MAX_BELIEFS // p.n_choosers:,} for {p.n_choosers:,} choosers"
         raise refuse("n_objects", p.n_objects, f"{reason} ({MAX_BELIEFS:,} beliefs in all)")
-    degree = int(p.network.degrees.max()) if p.network else p.k or 0
-    if p.k and p.n_choosers * p.k > MAX_LINKS:
-        reason = f"must be at most {MAX_LINKS // p.n_choosers:,} for {p.n_choosers:,} choosers"
-        raise refuse("k", p.k, f"{reason} ({MAX_LINKS:,} one-way links in all)")
+    degree = p.most_neighbours(p.n_choosers)
     # No stay or leave weighs more than a first-hand success or failure.
     heaviest = max(
         math.log(p.p_high) - math.log(p.p_low), math.log1p(-p.p_low) - math.log1p(-p.p_high)

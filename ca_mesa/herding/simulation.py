@@ -10,18 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.herding import measures, rounds
-from ca_mesa.herding.outcomes import Outcomes
+from ca_mesa.herding.outcomes import HISTORY_COLUMNS, RUN_COLUMNS
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.herding.start import initial_state, network_for
+from ca_mesa.herding.start import initial_state
 from ca_mesa.herding.state import State
 from ca_mesa.herding.view import RunView
+from ca_mesa.networks.generators import network_for
 from ca_mesa.parameters import check_names, spell_out_keywords
-from ca_mesa.records import measures_of, read_only
+from ca_mesa.records import read_only
 
 if TYPE_CHECKING:
     import pandas as pd
 
-HISTORY_COLUMNS = (*measures_of(Outcomes), "shares")
 _NEED_EVERY_BELIEF = {"mean_confidence", "sure_but_wrong"}
 _WORK_PER_CALL = 20_000_000  # beliefs and links; Python sees Ctrl-C between calls
 _MOST_ROUNDS_PER_CALL = 2048
@@ -35,7 +35,7 @@ class Run(RunView):
     ) -> None:
         self.parameters = parameters
         self._state = state
-        self._history = history
+        self.history_arrays = history
         measures.measure(state, 0, True)
         self._read_measures()
 
@@ -50,8 +50,7 @@ class Run(RunView):
     @property
     def outcomes(self) -> dict[str, Any]:
         """Every scalar outcome by name."""
-        outcomes = dict(zip(measures_of(Outcomes), self._record, strict=True))
-        return {"rounds": outcomes.pop("round"), **outcomes}
+        return dict(zip(RUN_COLUMNS, self._record, strict=True))
 
     @functools.cached_property
     def history(self) -> pd.DataFrame:
@@ -59,16 +58,16 @@ class Run(RunView):
         import pandas as pd
 
         self._require_history("round")
-        return pd.DataFrame({k: v for k, v in self._history.items() if k != "shares"})
+        return pd.DataFrame({k: v for k, v in self.history_arrays.items() if k != "shares"})
 
     @property
     def share_history(self) -> NDArray[np.float64]:
         """Rounds x objects: each object's share."""
         self._require_history("shares")
-        return read_only(self._history["shares"])
+        return read_only(self.history_arrays["shares"])
 
     def _require_history(self, column: str) -> None:
-        if column not in self._history:
+        if column not in self.history_arrays:
             raise AttributeError("this history was not kept: call simulate(history=True)")
 
 
@@ -79,7 +78,7 @@ def simulate(*, history: bool | Iterable[str] = False, **parameters: Any) -> Run
     """
     checked = Parameters.checked(**parameters)
     columns = _history_columns(history)
-    network = network_for(checked)
+    network = network_for(checked, checked.n_choosers, checked.run_seed)
     work = checked.n_choosers * checked.n_objects + network.n_links
     per_call = min(max(1, _WORK_PER_CALL // work), _MOST_ROUNDS_PER_CALL, checked.max_rounds)
     state = initial_state(checked, network, measured_rounds=per_call if columns else 1)
@@ -101,7 +100,7 @@ spell_out_keywords(simulate, Parameters)
 
 def _history_columns(history: bool | Iterable[str]) -> tuple[str, ...]:
     if not isinstance(history, Iterable):
-        return HISTORY_COLUMNS if history else ()
+        return tuple(HISTORY_COLUMNS) if history else ()
     names = [history] if isinstance(history, str) else list(history)
     check_names(names, HISTORY_COLUMNS, "history column")
-    return ("round", *names)
+    return tuple(dict.fromkeys(["round", *names]))

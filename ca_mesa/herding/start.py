@@ -10,11 +10,6 @@ from ca_mesa.herding import beliefs, evidence, news, stages, trust
 from ca_mesa.herding.parameters import USUAL_CERTAINTY, Parameters, PerChooser
 from ca_mesa.herding.state import CHOOSE, SET_UP, State
 from ca_mesa.networks.network import Network
-from ca_mesa.networks.regular import random_regular
-
-
-def network_for(p: Parameters) -> Network:
-    return p.network or random_regular(p.n_choosers, p.k or 0, p.run_seed)
 
 
 def initial_state(

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 def setting_in_words(p: Parameters) -> str:
-    links = "a given network" if p.k is None else f"k = {p.k}"
+    links = f"k = {p.k}"
+    if p.network != "regular":
+        name = p.network.replace("_", " ") if isinstance(p.network, str) else p.network.name
+        links = f"{name} network" + f", {links}" * (p.k is not None)
     epsilon = f", epsilon = {p.epsilon:g}" if isinstance(p.epsilon, float) else ""
     return (
         f"{p.n_choosers:,} choosers, {p.n_objects:,} objects ({p.n_high:,} high), {links}, "
@@ -76,6 +79,7 @@ def as_json(run: Run) -> str:
             "is_high": run.is_high.tolist(),
         },
         allow_nan=False,
+        default=str,
     )
 
 

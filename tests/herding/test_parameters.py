@@ -52,7 +52,7 @@ REFUSED = [
     ({"n_choosers": 10**6, "n_objects": 51}, "n_objects=51: must be at most 50"),
     ({"n_choosers": 10**6, "k": 22}, "k=22: must be at most 20"),
     ({"k": 64, "max_rounds": 10**9}, "max_rounds=1000000000: must be at most 68,944,"),
-    ({"network": [(0, 1)]}, "must be a networkx graph"),
+    ({"network": [(0, 1)]}, "or a networkx graph"),
     ({"network": nx.Graph()}, "len(network)=0"),
     ({"network": nx.path_graph(5), "k": 2}, "k=2: must be left out"),
     ({"network": nx.path_graph(5), "n_choosers": 6}, "n_choosers=6: must be left out, or 5"),

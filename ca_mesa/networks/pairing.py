@@ -1,49 +1,43 @@
-"""Connected random regular graphs, by pairing the loose ends of edges (Steger and Wormald)."""
+"""Random graphs with given degrees, by pairing the loose ends of edges (Steger and Wormald)."""
 
 import itertools
+from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ca_mesa.compiled.draws import below, stream
+from ca_mesa.compiled.draws import RESOLUTION, below, stream, ticket
 from ca_mesa.compiled.kernels import inlined, long_kernel
-from ca_mesa.compiled.loops import span
 from ca_mesa.compiled.structs import Struct, Table, Vector, struct
-from ca_mesa.networks.network import Links, Network
 
-_BEFORE_THE_RUN = 0  # the round number under which these draws are hashed
-_FIRST_ATTEMPT = 1  # purpose 0 is left to the model's own set-up
+Rows: TypeAlias = Table[np.uint32]  # each node's neighbours
+
+BEFORE_THE_RUN = 0  # the round number under which these draws are hashed
+FIRST_PURPOSE = 1  # purpose 0 is left to the model's own set-up
 _DEAD_END = 100  # this many refused pairs in a row, and the attempt starts again
 _PAIRS_PER_CALL = 1_000_000  # Python sees Ctrl-C between calls
 
 
-def random_regular(n_nodes: int, degree: int, seed: int) -> Network:
-    """A simple graph in which all have ``degree`` neighbours, connected unless that is 0."""
-    if degree == 1 or not 0 <= degree < n_nodes or n_nodes * degree % 2:
-        raise ValueError(f"no connected graph of {n_nodes} nodes has degree {degree} throughout")
-    links = Links.from_rows(_neighbour_rows(n_nodes, degree, seed))
-    return Network(range(n_nodes), links, links)
-
-
-def _neighbour_rows(n_nodes: int, degree: int, seed: int) -> NDArray[np.uint32]:
-    if degree == 2:
-        order = np.arange(n_nodes, dtype=np.uint32)
-        _shuffle(order, seed)
-        rows = np.empty((n_nodes, 2), np.uint32)
-        following = np.concatenate([order[1:], order[:1]])
-        rows[following, 0], rows[order, 1] = order, following
-        return rows
-    # Pairing jams on dense graphs, so draw the missing edges instead. Dense implies connected.
-    dense = 2 * degree >= n_nodes
-    for attempt in itertools.count(_FIRST_ATTEMPT):
-        pairing = _try_pairing(n_nodes, n_nodes - 1 - degree if dense else degree, seed, attempt)
-        if pairing.n_loose:
-            continue
-        if dense:
-            return _complement(pairing.rows)
-        if degree == 0 or _is_connected(pairing):
-            return pairing.rows
-    raise AssertionError("unreachable")
+def paired(
+    shape: tuple[int, int],
+    seed: int,
+    *,
+    connected: bool,
+    start: Rows | None = None,
+    rewiring: float = 1.0,
+) -> Rows:
+    """A simple graph of nodes x degree. Of a ``start``, only a share of edges is paired anew."""
+    n_nodes, degree = shape
+    if 2 * degree >= n_nodes and degree:
+        # Pairing jams on dense graphs, so draw the missing edges instead. Dense implies connected.
+        gaps = None if start is None else complement(start)
+        sparse = n_nodes, n_nodes - 1 - degree
+        return complement(paired(sparse, seed, connected=False, start=gaps, rewiring=rewiring))
+    return next(
+        pairing.rows
+        for pairing in _attempts(shape, seed, start, rewiring)
+        if not pairing.n_loose and (not connected or degree == 0 or _is_connected(pairing))
+    )
 
 
 @struct
@@ -58,20 +52,41 @@ class _Pairing(Struct):
     joined: Table[np.uint32]  # per node, a hash set of its neighbours with higher numbers
 
 
-def _try_pairing(n_nodes: int, degree: int, seed: int, attempt: int) -> _Pairing:
+def _attempts(
+    shape: tuple[int, int], seed: int, start: Rows | None, rewiring: float
+) -> Iterator[_Pairing]:
+    n_nodes, degree = shape
     n_slots = 1 << (3 * degree // 2).bit_length()
-    shapes = {"rows": (n_nodes, degree), "filled": n_nodes, "joined": (n_nodes, n_slots)}
-    loose = np.arange(n_nodes, dtype=np.uint32).repeat(degree)
-    pairing = _Pairing(shapes.get, seed=seed, attempt=attempt, n_loose=len(loose), loose=loose)
-    while pairing.n_loose and _pair_some(pairing):
-        pass
-    return pairing
+    shapes = {"rows": shape, "filled": n_nodes, "joined": (n_nodes, n_slots)}
+    for attempt in itertools.count(FIRST_PURPOSE):
+        loose = np.arange(n_nodes, dtype=np.uint32).repeat(degree)
+        pairing = _Pairing(shapes.get, seed=seed, attempt=attempt, n_loose=len(loose), loose=loose)
+        if start is not None:
+            _keep_some(pairing, start, rewiring)
+        while pairing.n_loose and _pair_some(pairing):
+            pass
+        yield pairing
+
+
+@long_kernel
+def _keep_some(p: _Pairing, start: Rows, rewiring: float) -> None:
+    key, n_loose, n_draws = stream(p.seed, BEFORE_THE_RUN, p.attempt), 0, 0
+    for u in range(len(start)):
+        for v in start[u]:
+            if u < v:
+                if ticket(key, n_draws) < rewiring * RESOLUTION:
+                    p.loose[n_loose], p.loose[n_loose + 1] = u, v
+                    n_loose += 2
+                else:
+                    _join(p, u, v)
+                n_draws += 1
+    p.n_loose, p.n_draws = n_loose, n_draws
 
 
 @long_kernel
 def _pair_some(p: _Pairing) -> bool:
     """Join random pairs of loose ends. False at a dead end."""
-    key = stream(p.seed, _BEFORE_THE_RUN, p.attempt)
+    key = stream(p.seed, BEFORE_THE_RUN, p.attempt)
     n_loose, n_draws, refused = p.n_loose, p.n_draws, 0
     stop_at = max(0, n_loose - 2 * _PAIRS_PER_CALL)
     while n_loose > stop_at and refused < _DEAD_END:
@@ -122,15 +137,7 @@ def _is_connected(p: _Pairing) -> bool:
     return n_reached == len(unreached)
 
 
-@long_kernel
-def _shuffle(order: NDArray[np.uint32], seed: int) -> None:
-    key = stream(seed, _BEFORE_THE_RUN, _FIRST_ATTEMPT)
-    for i in span(1, len(order)):
-        j = below(key, i, i + 1)
-        order[i], order[j] = order[j], order[i]
-
-
-def _complement(rows: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def complement(rows: Rows) -> Rows:
     n_nodes = len(rows)
     linked = ~np.eye(n_nodes, dtype=bool)
     np.put_along_axis(linked, rows, False, axis=1)

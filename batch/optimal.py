@@ -1,0 +1,21 @@
+"""Optimal learning: choosers know the true rate of staying after a failure."""
+
+import mesa
+import pandas as pd
+
+from ca_mesa import CumulativeAdvantage, summarise
+
+PARAMETERS = {
+    "rationality": "optimal",
+    "k": [2, 8, 64],
+    "run_seed": range(20),  # replicates that can be repeated, on any version of Mesa
+}
+
+if __name__ == "__main__":  # each worker process imports this file
+    rows = mesa.batch_run(
+        CumulativeAdvantage,
+        PARAMETERS,
+        number_processes=None,
+        max_steps=1_000_000,  # Mesa's default of 1,000 would cut long runs short
+    )
+    print(summarise(pd.DataFrame(rows), by="k").to_string(index=False))

@@ -1,0 +1,62 @@
+"""``ca-mesa summary`` and ``export``: use a sweep's results."""
+
+from pathlib import Path
+
+import click
+
+from ca_mesa.cli.options import PICTURE, OutputFile
+
+_folder = click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+
+
+def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    return [name.strip().replace("-", "_") for text in given for name in text.split(",")]
+
+
+@click.command()
+@_folder
+@click.option("--by", multiple=True, callback=_names, help="Default: the parameters that vary.")
+@click.option("--outcome", multiple=True, callback=_names, help="Default: the main ones.")
+@click.option("--confidence", default=0.95, show_default=True)
+@click.option("--csv", type=OutputFile(".csv"), help="Save the table.")
+@click.option("--plot", type=PICTURE, help="Save a plot against the first --by.")
+def summary(
+    folder: Path,
+    by: list[str],
+    outcome: list[str],
+    confidence: float,
+    csv: Path | None,
+    plot: Path | None,
+) -> None:
+    """Show a sweep's means with confidence intervals. Names may be listed with commas."""
+    from ca_mesa.experiments.results import Results
+    from ca_mesa.experiments.summaries import summarise
+    from ca_mesa.parameters import check_names
+    from ca_mesa.tables import save_table
+
+    results = Results(folder)
+    design = results.design
+    by = by or [*design["grid"], *dict.fromkeys(name for case in design["cases"] for name in case)]
+    outcome = outcome or list(results.model.headline)
+    check_names([*by, *outcome], results.columns, "column")
+    runs = results.read(list(dict.fromkeys([*by, *outcome])))
+    if len(runs) < results.manifest["n_runs"]:
+        click.echo(f"Only {len(runs):,} of {results.manifest['n_runs']:,} runs are done.", err=True)
+    table = summarise(runs, by, outcome, confidence)
+    click.echo(table.to_string(index=False, float_format="{:.4g}".format, max_rows=400))
+    if csv:
+        save_table(table, csv)
+    if plot:
+        from ca_mesa.figures.summary import plot_summary
+
+        plot_summary(table).savefig(plot)
+
+
+@click.command()
+@_folder
+@click.argument("file", type=OutputFile(".csv"))
+def export(folder: Path, file: Path) -> None:
+    """Save a sweep's runs as CSV, for R or a spreadsheet."""
+    from ca_mesa.experiments.results import Results
+
+    Results(folder).export(file)

@@ -1,0 +1,64 @@
+"""Means with confidence intervals, by any parameters."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ca_mesa.experiments.models import MODELS
+from ca_mesa.parameters import Real, check_names, refuse
+
+
+def summarise(
+    runs: pd.DataFrame,
+    by: str | Sequence[str] = (),
+    outcomes: str | Sequence[str] | None = None,
+    confidence: float = 0.95,
+) -> pd.DataFrame:
+    """A row per group and outcome: ``n``, ``mean``, its interval ``low`` to ``high``, ``median``.
+
+    The interval is Student's, or Wilson's for a yes-or-no outcome. ``n`` leaves out the runs in
+    which the outcome is undefined.
+    """
+    confidence = Real(0, 1, "()").clean("confidence", confidence)
+    by = _names(by)
+    if outcomes is None:
+        usual = (model.headline for model in MODELS.values())
+        outcomes = [
+            n for n in max(usual, key=lambda names: sum(n in runs for n in names)) if n in runs
+        ]
+    outcomes = _names(outcomes)
+    check_names([*by, *outcomes], runs.columns, "column")
+    if not outcomes:
+        raise refuse("outcomes", outcomes, "must name at least one column")
+    keys = [runs[name] for name in by] or np.zeros(len(runs))
+    tables = []
+    for name in outcomes:
+        if not pd.api.types.is_numeric_dtype(runs[name]):
+            raise refuse("outcomes", name, "must be a column of numbers")
+        groups = runs[name].astype(float).groupby(keys, dropna=False)
+        table = groups.agg(n="count", mean="mean", sd="std", median="median")
+        if pd.api.types.is_bool_dtype(runs[name]):
+            low, high = wilson(table["mean"], table["n"], confidence)
+        else:
+            t = special.stdtrit(table["n"] - 1, (1 + confidence) / 2)
+            margin = t * table["sd"] / np.sqrt(table["n"])
+            low, high = table["mean"] - margin, table["mean"] + margin
+        tables.append(table.assign(outcome=name, low=low, high=high).reset_index(drop=not by))
+    return pd.concat(tables, ignore_index=True)[
+        [*by, "outcome", "n", "mean", "low", "high", "median"]
+    ]
+
+
+def wilson(share: Any, n: Any, confidence: float) -> tuple[Any, Any]:
+    """An interval for a proportion that stays honest at 0 and 1."""
+    pull = special.ndtri((1 + confidence) / 2) ** 2 / n
+    centre, margin = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    low, high = (centre - margin) / (1 + pull), (centre + margin) / (1 + pull)
+    return np.clip(low, 0, share), np.clip(high, share, 1)
+
+
+def _names(given: str | Sequence[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(dict.fromkeys(given))
