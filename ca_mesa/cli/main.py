@@ -9,13 +9,14 @@ from ca_mesa import __version__
 from ca_mesa.cli.app import app
 from ca_mesa.cli.results import export, summary
 from ca_mesa.cli.run import run
+from ca_mesa.cli.studies import reproduce
 from ca_mesa.cli.sweep import sweep
 from ca_mesa.experiments import SweepError
 from ca_mesa.parameters import ParameterError
 
 
 @click.group(
-    commands=[run, app, sweep, summary, export],
+    commands=[run, app, sweep, summary, export, reproduce],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="ca-mesa")

@@ -66,6 +66,12 @@ class Results:
         table = pd.read_parquet(self.folder / HISTORIES, filters=only)
         return table.sort_values(["cell", "replicate", "round"], ignore_index=True)
 
+    def history_pieces(self) -> Iterator[pd.DataFrame]:
+        """The histories in no set order, a few megabytes at a time."""
+        import pandas as pd
+
+        yield from map(pd.read_parquet, self.folder.glob(f"{HISTORIES}/part-*"))
+
     def parameters(self, row: int | Mapping[str, Any] | pd.Series) -> dict[str, Any]:
         """Keywords that replay a row of ``runs``, in ``simulate`` or in the Mesa model."""
         import pandas as pd

@@ -2,10 +2,10 @@
 
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import PercentFormatter
 
 from ca_mesa import palette
-from ca_mesa.figures.style import panels
+from ca_mesa.figures.style import log_axis, panels
 from ca_mesa.herding.simulation import Run
 from ca_mesa.herding.summaries import ending_in_words, setting_in_words
 
@@ -40,7 +40,6 @@ def run_figure(run: Run) -> Figure:
     epsilon.legend(frameon=False, loc="lower right")
     cost.legend(frameon=False, loc="upper left")
     for ax in (gini, cost):
-        ax.set(xscale="log", xlabel="Round (log scale)")
-        ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        ax.tick_params(axis="x", which="minor", labelbottom=False)
+        ax.set_xlabel("Round (log scale)")
+        log_axis(ax, "x")
     return figure

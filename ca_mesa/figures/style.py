@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator, StrMethodFormatter
 
 from ca_mesa import palette
 
@@ -13,7 +14,7 @@ def panels(
     rows: int, columns: int, size: tuple[float, float], **sharing: Any
 ) -> tuple[Figure, Any]:
     """A figure and its axes, as a flat list. The size is in inches."""
-    figure = Figure(figsize=size, dpi=150, layout="constrained")
+    figure = Figure(figsize=size, dpi=200, layout="constrained")
     axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
     for ax in axes:
         ax.spines[["top", "right"]].set_visible(False)
@@ -21,6 +22,15 @@ def panels(
         ax.set_axisbelow(True)
         ax.tick_params(labelsize=9)
     return figure, axes
+
+
+def log_axis(ax: Any, which: str, linear_below: float | None = None) -> None:
+    """With plain labels: 1,000 and not a power of ten."""
+    scale = {"value": "symlog", "linthresh": linear_below} if linear_below else {"value": "log"}
+    getattr(ax, f"set_{which}scale")(**scale)
+    axis = getattr(ax, f"{which}axis")
+    axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axis.set_minor_locator(NullLocator())
 
 
 def series_colours(count: int) -> list[Any]:

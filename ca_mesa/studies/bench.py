@@ -1,0 +1,64 @@
+"""What a study works with: a folder, workers, and how much effort to spend."""
+
+import importlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ca_mesa.experiments import SweepError
+from ca_mesa.experiments.design import Design
+from ca_mesa.experiments.pools import Pool, pool_for
+from ca_mesa.experiments.results import Results
+from ca_mesa.experiments.store import claimed, write_whole
+from ca_mesa.experiments.sweeps import fill
+from ca_mesa.parameters import SEED, Whole, refuse
+from ca_mesa.studies.report import Report
+
+_MARKER = "study.json"
+_QUICK = 0.2
+
+
+@dataclass(frozen=True)
+class Bench:
+    folder: Path
+    pool: Pool
+    seed: int
+    scale: float  # runs made, for each one of the study's usual count
+
+    @property
+    def is_quick(self) -> bool:
+        return self.scale < 1
+
+    def sweep(
+        self, name: str, model: Any = "herding", *, replicates: int, **design: Any
+    ) -> Results:
+        count = max(2, round(replicates * self.scale))
+        full = Design(model, **{"seed": self.seed, "replicates": count, **design})
+        return fill(self.folder / "data" / name, full, self.pool, name)
+
+
+def run_study(
+    name: str,
+    out: Path,
+    *,
+    quick: bool = False,
+    times: int = 1,
+    seed: int = 1,
+    workers: int | None = None,
+    scheduler: Any = None,
+) -> Report:
+    """Write the report to ``out``. Runs that an earlier call left there are used again."""
+    scale = Whole(1, 25).clean("times", times) * (_QUICK if quick else 1)
+    if quick and times > 1:
+        raise refuse("times", times, "must be left out in the quick mode")
+    identity = json.dumps({"study": name, "seed": SEED.clean("seed", seed)})
+    study = importlib.import_module(f"{__package__}.{name}")
+    with pool_for(workers, scheduler) as pool, claimed(out, _MARKER):
+        marker = out / _MARKER
+        if marker.exists() and (found := marker.read_text(encoding="utf-8")) != identity:
+            raise SweepError(f"{out} holds another report, {found[:80]}; choose a new folder")
+        write_whole(marker, lambda path: path.write_text(identity, encoding="utf-8"))
+        report: Report = study.run(Bench(out, pool, seed, scale))
+        report.write(out, pool, quick)
+    return report
