@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator, StrMethodFormatter
+from matplotlib.ticker import EngFormatter, NullLocator
 
 from ca_mesa import palette
 
@@ -25,11 +25,11 @@ def panels(
 
 
 def log_axis(ax: Any, which: str, linear_below: float | None = None) -> None:
-    """With plain labels: 1,000 and not a power of ten."""
+    """With plain labels: 10k and not a power of ten."""
     scale = {"value": "symlog", "linthresh": linear_below} if linear_below else {"value": "log"}
     getattr(ax, f"set_{which}scale")(**scale)
     axis = getattr(ax, f"{which}axis")
-    axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axis.set_major_formatter(EngFormatter(sep=""))
     axis.set_minor_locator(NullLocator())
 
 

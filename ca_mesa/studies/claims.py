@@ -64,9 +64,9 @@ class Within:
     def __str__(self) -> str:
         if self.least == -math.inf:
             return f"below {self.most:g}"
-        return (
-            f"above {self.least:g}" if self.most == math.inf else f"{self.least:g} to {self.most:g}"
-        )
+        if self.most == math.inf:
+            return f"above {self.least:g}"
+        return f"from {self.least:g} to {self.most:g}"
 
     def judge(self, statistic: Statistic, sample: Sample) -> Finding:
         ours, low, high = estimate(statistic, sample)

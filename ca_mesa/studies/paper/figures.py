@@ -53,7 +53,7 @@ def mean_rates(means: Mapping[str, pd.Series]) -> Figure:
 
 def boxes(groups: Mapping[Any, pd.Series], column: str, x_label: str) -> Figure:
     """Costs that span decades get a log scale, with a linear part for those near or below 0."""
-    figure, (ax,) = panels(1, 1, (2.2 + 0.55 * len(groups) + 0.8, 3.3))
+    figure, (ax,) = panels(1, 1, (3 + 0.55 * len(groups), 3.3))
     ax.boxplot(
         [values.dropna() for values in groups.values()],
         tick_labels=list(groups),
@@ -66,9 +66,9 @@ def boxes(groups: Mapping[Any, pd.Series], column: str, x_label: str) -> Figure:
     everything = pd.concat(groups.values())
     if everything.max() > 20 * max(everything.median(), 10):
         log_axis(ax, "y", linear_below=10)
-        ax.set_ylim(min(0, everything.min() - 2), 1.5 * everything.max())
+        ax.set_ylim(min(0, 1.4 * everything.min() - 1), 1.5 * everything.max())
     else:
-        ax.set_ylim(bottom=min(0, everything.min()))
+        ax.set_ylim(bottom=min(0, 1.3 * everything.min()))
     ax.set(xlabel=x_label, ylabel=LABELS[column])
     return figure
 
