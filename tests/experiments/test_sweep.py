@@ -137,10 +137,12 @@ def test_a_stop_at_any_write_resumes_to_the_same_result(fault, tmp_path, monkeyp
             patch.setattr(Path, "rename", failing(Path.rename))
             patch.setattr(Path, "replace", failing(Path.replace))
             try:
-                run(out=out), run(wider, out)
+                for design in (DESIGN, wider):
+                    run(design, out)
                 break
             except (Crash, SweepError):
                 pass
+        run(design, out)
         assert_frame_equal(run(wider, out), expected)
         assert_frame_equal(Results(out).histories(), Results(tmp_path / "expected").histories())
     assert 15 < fatal < 99
@@ -196,7 +198,7 @@ def test_from_the_command_line(tmp_path):
     assert "share_high" in cli("summary", out, "--plot", plot).stdout
     assert plot.stat().st_size
     assert cli("export", out, table).returncode == 0
-    exported = pd.read_csv(table, float_precision="round_trip")
+    exported = pd.read_csv(table)
     assert exported["network"][1].startswith("'=cmd.csv")
     columns = ["run_seed", "total_search_cost", "converged"]
     assert_frame_equal(exported[columns], pd.read_parquet(out / "runs.parquet")[columns])

@@ -160,7 +160,7 @@ def _differences(runs: pd.DataFrame) -> Section:
         "runs stretch the axes of Figure 1 and pull up the mean at large k.",
         "*Low k is cheaper near e0 = 1.* That depends on how near. The last two columns show "
         "whether it holds at 0.99, and at the 0.95 that the paper goes on to use.",
-        "*Choosers left on a low object, and the highest costs.* In a temporary herd, log-odds "
+        "*Choosers left on a low object.* In a temporary herd, log-odds "
         "pass 100. A probability in double precision cannot tell log-odds above about 37 apart, "
         "so a program that stores probabilities forgets part of the herd's evidence, and the herd "
         "breaks up sooner. Ours is exact. The paper's code is not public, so rounding as the "
