@@ -1,5 +1,5 @@
-"""The app, for ``solara run app.py``. ``ca-mesa app`` serves the same page."""
+"""The app, for ``solara run app.py``. ``ca-mesa app`` serves the same pages."""
 
-from ca_mesa.ui.page import Page
+from ca_mesa.ui.app import routes
 
-__all__ = ["Page"]
+__all__ = ["routes"]

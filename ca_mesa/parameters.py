@@ -234,6 +234,17 @@ def as_text(value: Any) -> str:
     return "none" if value is None else str(value)
 
 
+def differences_in_words(*runs: Settings) -> list[str]:
+    """For each run, the settings in which it differs from the others."""
+    values = [run.as_dict() for run in runs]
+    names = [name for name in values[0] if any(v[name] != values[0][name] for v in values)]
+    texts = (
+        (f"{n} = {as_text(getattr(v[n], 'name', v[n]))[:30]}" for n in names if v[n] is not None)
+        for v in values
+    )
+    return [", ".join(own) or "the same setting" for own in texts]
+
+
 def check_names(given: Iterable[str], known: Iterable[str], kind: str = "parameter") -> None:
     known = list(known)
     for name in given:

@@ -27,5 +27,5 @@ def app(port: int, host: str, open_browser: bool) -> None:
 
     options = ["--production", "--no-check-version", "--open" if open_browser else "--no-open"]
     serve.main(
-        ["ca_mesa.ui.page", "--host", host, "--port", str(port), *options], standalone_mode=False
+        ["ca_mesa.ui.app", "--host", host, "--port", str(port), *options], standalone_mode=False
     )

@@ -19,7 +19,7 @@ from ca_mesa.parameters import check_names, declarations, refuse, spell_out_keyw
 from ca_mesa.records import measures_of
 from ca_mesa.staged.collector import RoundCollector
 from ca_mesa.staged.grid import FixedGrid
-from ca_mesa.staged.model import StagedModel
+from ca_mesa.staged.model import WORK_PER_SKIP, StagedModel
 
 MakeChooser = Callable[["CumulativeAdvantage"], Chooser]
 ChooserClasses = MakeChooser | Sequence[MakeChooser] | Mapping[Hashable, MakeChooser]
@@ -82,6 +82,11 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
 
     def _play_stock_round(self) -> None:
         direct(rounds.play)(self._state, 1, True, True)
+
+    def _skip_rounds(self, most: int) -> None:
+        work = self.n_choosers * self.n_objects + self._network.n_links
+        direct(rounds.play)(self._state, min(most, 1 + WORK_PER_SKIP // work), False, False)
+        direct(measures.measure)(self._state, 0, True)
 
     def _run_stock(self, stage: int, lo: int, hi: int) -> None:
         direct(_STOCK_STAGES[stage])(self._state, lo, hi)

@@ -83,10 +83,13 @@ def as_json(run: Run) -> str:
     )
 
 
+def share_columns(run: RunView) -> list[str]:
+    return [f"object_{obj}_{'high' if high else 'low'}" for obj, high in enumerate(run.is_high)]
+
+
 def history_table(run: Run) -> pd.DataFrame:
     """The history, with a column such as ``object_3_high`` for each object's share."""
     import pandas as pd
 
-    names = [f"object_{obj}_{'high' if high else 'low'}" for obj, high in enumerate(run.is_high)]
-    shares = pd.DataFrame(run.share_history, columns=names)
+    shares = pd.DataFrame(run.share_history, columns=share_columns(run))
     return pd.concat([run.history.assign(run_seed=run.run_seed), shares], axis="columns")

@@ -26,6 +26,11 @@ class RunView(Outcomes):
         return read_only(self._state.is_high)
 
     @property
+    def favourites(self) -> NDArray[np.int64]:
+        """Each chooser's object of highest belief."""
+        return read_only(self._state.favourite.astype(np.int64))
+
+    @property
     def counts(self) -> NDArray[np.int64]:
         """How many choosers favour each object."""
         return read_only(self._counts.astype(np.int64))

@@ -104,6 +104,12 @@ class Shape(Settings):
             )
         return values | {"k": None}
 
+    def n_links(self, n_nodes: int) -> int:
+        """One-way links."""
+        if not isinstance(self.network, str):
+            return self.network.n_links
+        return n_nodes * (n_nodes - 1 if self.k is None else self.k)
+
     def most_neighbours(self, n_nodes: int) -> int:
         """A bound on how many one node watches."""
         if not isinstance(self.network, str):

@@ -19,17 +19,17 @@ class RoundCollector(mesa.DataCollector):
     ) -> None:
         stock = {name: name for name in stock_columns}
         super().__init__({**stock, **(model_reporters or {})}, agent_reporters)
-        self._stock = stock
+        self.stock = stock
         if hasattr(self, "_collection_steps"):
             self._collection_steps = _StepsThatKeepTheLast()
 
     def collect(self, model: Any) -> None:
         everything = self.model_reporters
-        is_all_stock = everything == self._stock
+        is_all_stock = everything == self.stock
         added = (
             {}
             if is_all_stock
-            else {name: how for name, how in everything.items() if how != self._stock.get(name)}
+            else {name: how for name, how in everything.items() if how != self.stock.get(name)}
         )
         self.model_reporters = added
         try:
@@ -37,7 +37,7 @@ class RoundCollector(mesa.DataCollector):
         finally:
             self.model_reporters = everything
         columns = self.model_vars
-        for name, value in zip(self._stock, model._stock_row(), strict=True):
+        for name, value in zip(self.stock, model._stock_row(), strict=True):
             if name not in added:
                 columns[name].append(value)
 

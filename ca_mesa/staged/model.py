@@ -13,6 +13,7 @@ from ca_mesa.staged.collector import carry_over_reporters, line_up_agent_records
 from ca_mesa.staged.schedule import Schedule, SteppingError
 
 Report = TypeVar("Report")
+WORK_PER_SKIP = 2_000_000  # table cells and links
 
 
 class StagedModel(GuardedModel, Generic[Report]):
@@ -212,6 +213,10 @@ class StagedModel(GuardedModel, Generic[Report]):
 
     def _play_stock_round(self) -> None:
         """A whole round, measured, in one compiled call."""
+        raise NotImplementedError
+
+    def _skip_rounds(self, most: int) -> None:
+        """Play stock rounds for a few milliseconds at most, and measure only the last."""
         raise NotImplementedError
 
     def _run_stock(self, stage: int, lo: int, hi: int) -> None:

@@ -1,6 +1,1 @@
-"""The Solara app."""
-
-from solara.server import settings
-
-# However the app is started, Solara imports it before it would first report home.
-settings.telemetry.mixpanel_enable = False
+"""The Solara app. A page is a form of settings and a scene; a scene is plain Python."""

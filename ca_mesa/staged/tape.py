@@ -1,0 +1,66 @@
+"""A run that can be wound forwards and back, and keeps the measures of chosen rounds only."""
+
+import bisect
+import math
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ca_mesa.staged.model import StagedModel
+
+Model = TypeVar("Model", bound=StagedModel[Any])
+
+
+class Tape(Generic[Model]):
+    """``make`` returns a new model of stock agents, and ``marks`` are the rounds to keep.
+
+    Winding goes past the model's DataCollector, which would take a kilobyte a round.
+    """
+
+    def __init__(self, make: Callable[[], Model], marks: Sequence[int] = ()) -> None:
+        self._make, self.marks, self.model = make, marks, make()
+        self.furthest = 0
+        first = map(np.asarray, self.model._stock_row())
+        columns = zip(self.model.datacollector.stock, first, strict=True)
+        self._rows = np.zeros(len(marks), [(name, v.dtype, v.shape) for name, v in columns])
+
+    @property
+    def round(self) -> int:
+        return int(self.model.round)
+
+    @property
+    def history(self) -> NDArray[np.void]:
+        """The marked rounds so far, and the present one."""
+        earlier = self._rows[: bisect.bisect_left(self.marks, self.round)]
+        present = np.array([self.model._stock_row()], self._rows.dtype)
+        return np.concatenate([earlier, present], dtype=earlier.dtype) if self.round else earlier
+
+    def restart(self) -> None:
+        self.model = self._make()
+
+    def wind(self, to_round: int, deadline: float = math.inf) -> bool:
+        """Play on, until ``perf_counter`` passes the deadline. Returns whether it got there."""
+        model = self.model
+        while model.round < to_round and model.running:
+            if model._round_is_open:
+                model.step()
+            else:
+                following = bisect.bisect_right(self.marks, self.furthest)
+                stop = min([to_round, *self.marks[following : following + 1]])
+                model._skip_rounds(stop - model.round)
+                model._read_measures()
+                model.running = not model._has_ended()
+            self.note()
+            if time.perf_counter() > deadline:
+                break
+        return self.round >= to_round or not model.running
+
+    def note(self) -> None:
+        """Due after any step that is given to the model directly."""
+        self.furthest = max(self.furthest, self.round)
+        at = bisect.bisect_left(self.marks, self.round)
+        if at < len(self.marks) and self.marks[at] == self.round:
+            self._rows[at] = self.model._stock_row()

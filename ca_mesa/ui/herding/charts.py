@@ -1,0 +1,114 @@
+"""The charts of one herding run."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from ca_mesa import palette
+from ca_mesa.herding.model import CumulativeAdvantage
+from ca_mesa.herding.parameters import Parameters
+from ca_mesa.ui.crowd import Crowd
+from ca_mesa.ui.panels import Axis, Chart, Dots, Series
+
+History = NDArray[np.void]
+SHARE = Axis(most=1, scale="percent")
+_MOST_LINES = 20
+_PALE = "#b5b5b5"
+
+
+class Choosers:
+    """The choosers of one run, coloured by their favourite objects."""
+
+    def __init__(self, model: CumulativeAdvantage) -> None:
+        self._crowd = Crowd(model.parameters, model._network)
+        self.on_network = self._crowd.has_structure
+        self.colours = palette.object_colours(model.is_high)
+        self._order = np.argsort(~model.is_high, kind="stable")
+        self._names = [f"object {obj}" for obj in range(model.n_objects)]
+
+    def dots(self, model: CumulativeAdvantage, **panel: Any) -> Dots:
+        legend = [("high quality", palette.HIGH, "dots"), ("low quality", palette.LOW, "dots")]
+        panel |= {"palette": self.colours, "legend": legend}
+        if self.on_network:
+            return self._crowd.on_network(model.favourites, **panel)
+        return self._crowd.sorted(model.favourites, self._order, self._names, **panel)
+
+    def shares(self, model: CumulativeAdvantage, history: History, **chart: Any) -> Chart:
+        peaks = history["shares"].max(axis=0, initial=0)
+        shown = np.sort(np.argsort(-peaks, kind="stable")[:_MOST_LINES])
+        series = []
+        for name, style, is_high in (
+            ("low quality", "thin", False),
+            ("high quality", "line", True),
+        ):
+            objects = shown[model.is_high[shown] == is_high]
+            colours = [self.colours[obj] for obj in objects]
+            y = history["shares"][:, objects].T
+            series.append(Series(name, history["round"], y, colours, style))  # type: ignore[arg-type]
+        top = max(0.25, math.ceil(4 * peaks.max()) / 4)
+        chart.setdefault("y", Axis(most=top if top <= 0.5 else 1, scale="percent"))
+        note = f"the top {_MOST_LINES}" if model.n_objects > _MOST_LINES else ""
+        return Chart(series=series, note=note, **chart)
+
+
+def line(
+    name: str, history: History, column: str, colour: str = palette.INK, style: Any = "line"
+) -> Series:
+    return Series(name, history["round"], [history[column]], [colour], style)
+
+
+def _level(name: str, x: Axis, height: float) -> Series:
+    return Series(name, np.array([x.least, x.most]), [[height, height]], [palette.MUTED], "dashed")
+
+
+def gini_by_chance(p: Parameters) -> float:
+    """For Poisson counts, whose mean absolute difference has a closed form."""
+    twice = 2 * p.n_choosers / p.n_objects
+    return float((1 - 1 / p.n_high) * (special.i0e(twice) + special.i1e(twice)))
+
+
+def gini(p: Parameters, lines: list[Series], x: Axis, note: str = "") -> Chart:
+    series = [*lines, _level("chance", x, gini_by_chance(p))]
+    title = "Inequality (Gini)"
+    return Chart(key="gini", title=title, note=note, span=3, series=series, x=x, y=Axis(most=1))
+
+
+def cost(p: Parameters, lines: list[Series], x: Axis, note: str = "") -> Chart:
+    series = [*lines, _level("chance", x, 1 - p.n_high / p.n_objects)]
+    title = "Search cost a round"
+    return Chart(key="cost", title=title, note=note, span=3, series=series, x=x, y=Axis(most=1))
+
+
+def against_learning_alone(
+    model: CumulativeAdvantage, history: History, alone: History, x: Axis
+) -> list[Chart]:
+    def lines(column: str) -> list[Series]:
+        return [line("alone", alone, column, _PALE, "wide"), line("this run", history, column)]
+
+    p, total = model.parameters, f"total {model.total_expected_search_cost:,.0f}"
+    return [
+        gini(p, lines("gini"), x, "" if model.all_low else f"{model.gini:.2f}"),
+        cost(p, lines("expected_search_cost"), x, total),
+    ]
+
+
+def trust(history: History, x: Axis) -> Chart:
+    series = [
+        line("true rate", history, "false_stay_rate", _PALE, "wide"),
+        line("assumed (ε₀)", history, "epsilon0"),
+    ]
+    return Chart(key="trust", title="Staying after a failure", span=3, series=series, x=x, y=SHARE)
+
+
+def confidence(model: CumulativeAdvantage, history: History, x: Axis) -> Chart:
+    series = [
+        line("how sure", history, "mean_confidence"),
+        line("how often right", history, "share_high", palette.HIGH),
+    ]
+    note = f"{model.mean_confidence:.0%}, {model.share_high:.0%}"
+    return Chart(
+        key="sure", title="Sure, and right", note=note, span=3, series=series, x=x, y=SHARE
+    )

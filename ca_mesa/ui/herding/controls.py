@@ -1,0 +1,101 @@
+"""The herding model's settings in plain words, with presets and the app's caps."""
+
+import dataclasses
+
+from ca_mesa.herding.parameters import Parameters
+from ca_mesa.networks.choice import NAMES
+from ca_mesa.parameters import refuse
+from ca_mesa.ui.forms import Control, Form, network_controls, steps
+from ca_mesa.ui.playback import MAX_ROUNDS
+
+_MAX_BELIEFS = 250_000
+_WORLD, _END = "Choosers and objects", "When to stop"
+_CUSTOM = "rationality", ("custom",)
+_RATIONALITIES = {
+    "optimal": "Optimal: knowing the true rate",
+    "common": "Common: a fixed guess at it",
+    "private": "Private: others may err both ways",
+    "custom": "Custom",
+}
+
+_CONTROLS = (
+    *network_controls(),
+    Control("rationality", "How they read a neighbour who stays", options=_RATIONALITIES),
+    Control(
+        "epsilon",
+        "Doubt in neighbours (ε)",
+        (*steps(0, 0.95), 0.99),
+        only_if=("rationality", ("common", "private")),
+        start="0.5",
+    ),
+    Control("epsilon0", "Stays after a failure (ε₀)", steps(0, 1), only_if=_CUSTOM),
+    Control("epsilon1", "Leaves after a success (ε₁)", steps(0, 1), only_if=_CUSTOM),
+    Control("epsilon0_trajectory", "ε₀ by round, with commas", only_if=_CUSTOM),
+    Control("run_seed", "Seed", start="1"),
+    Control(
+        "n_choosers",
+        "Choosers (I)",
+        (6, 12, 24, 50, 100, 200, 400, 1000, 2000, 4000),
+        only_if=("network", NAMES),
+        group=_WORLD,
+    ),
+    Control("n_objects", "Objects (O)", (2, 3, 4, 6, 10, 20, 40, 100), most=500, group=_WORLD),
+    Control("n_high", "High-quality objects (h)", (1, 2, 3, 5, 10, 15), group=_WORLD),
+    Control("p_high", "Success if high (pH)", steps(0.05, 0.95), group=_WORLD),
+    Control("p_low", "Success if low (pL)", steps(0.05, 0.95), group=_WORLD),
+    Control("certainty", "All are this sure (or none)", (0.8, 0.9, 0.95, 0.99, 0.999), group=_END),
+    Control(
+        "max_rounds", "Rounds at most", [10**n for n in range(1, 7)], most=MAX_ROUNDS, group=_END
+    ),
+)
+
+
+def _check_size(p: Parameters) -> None:
+    if p.n_choosers * p.n_objects > _MAX_BELIEFS:
+        most = _MAX_BELIEFS // p.n_choosers
+        reason = f"must be at most {most:,} for {p.n_choosers:,} choosers in the app"
+        raise refuse("n_objects", p.n_objects, reason)
+
+
+def _check_playable(p: Parameters) -> None:
+    for name, most in (("n_objects", 20), ("max_rounds", 500)):
+        if getattr(p, name) > most:
+            raise refuse(name, getattr(p, name), f"must be at most {most} to be played by hand")
+
+
+FORM = Form(
+    Parameters,
+    _CONTROLS,
+    "n_choosers",
+    _check_size,
+    presets={
+        "The paper's setting": "",
+        "Twelve choosers, to follow by eye": (
+            "k=2&n_choosers=12&n_objects=4&n_high=1&p_high=0.8&p_low=0.4"
+        ),
+        "Learning alone": "k=0",
+        "Many neighbours": "k=64",
+        "Quick to trust": "k=64&rationality=common&epsilon=0.5",
+        "The paper's restraint": "k=2&rationality=common&epsilon=0.95",
+        "Five communities": "network=communities&rewiring=0.02&rationality=common&epsilon=0.5",
+    },
+)
+SEAT_FORM = dataclasses.replace(
+    FORM,
+    check=_check_playable,
+    starts={
+        "k": "4",
+        "n_choosers": "24",
+        "n_objects": "6",
+        "n_high": "2",
+        "p_high": "0.7",
+        "p_low": "0.4",
+        "certainty": "none",
+        "max_rounds": "20",
+    },
+    presets={
+        "Four neighbours": "",
+        "On your own": "k=0",
+        "In a trusting crowd": "k=16&rationality=common&epsilon=0",
+    },
+)

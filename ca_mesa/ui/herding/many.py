@@ -1,0 +1,110 @@
+"""A hundred runs of one setting, each a dot in three distributions."""
+
+import time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ca_mesa import palette
+from ca_mesa.herding.outcomes import RUN_COLUMNS
+from ca_mesa.herding.parameters import Parameters
+from ca_mesa.parameters import SEED, Whole
+from ca_mesa.staged.tape import Tape
+from ca_mesa.ui.herding.watch import maker
+from ca_mesa.ui.panels import Axis, Button, Chart, Frame, Series
+from ca_mesa.ui.scene import SECONDS_OF_WORK, Scene, Visit
+
+N_RUNS = 100
+_BINS = 20
+_COST = "total_expected_search_cost"
+_ENDINGS = (("all high", palette.HIGH), ("mixed", "#e69f00"), ("all low", "#8c3b00"))
+_EXTREMES = {"most unequal": "gini", "costliest": _COST, "worst herd": "peak_low_share"}
+
+
+class ManyRuns(Scene):
+    def __init__(self, p: Parameters) -> None:
+        self._p = p
+        self._runs = np.zeros(N_RUNS, [("run_seed", int), *RUN_COLUMNS.items()])
+        self._n_done = 0
+        self._tape: Tape[Any] | None = None
+        self.busy = True
+
+    @property
+    def runs(self) -> Any:
+        return self._runs[: self._n_done]
+
+    def advance(self) -> bool:
+        before, deadline = self._n_done, time.perf_counter() + SECONDS_OF_WORK
+        while self.busy and time.perf_counter() < deadline:
+            seed = (self._p.run_seed + self._n_done) % (SEED.most + 1)
+            tape = self._tape = self._tape or Tape(maker(self._p, run_seed=seed))
+            if tape.wind(self._p.max_rounds, deadline):
+                self._runs[self._n_done] = seed, *tape.model._record
+                self._n_done, self._tape = self._n_done + 1, None
+                self.busy = self._n_done < N_RUNS
+        return self._n_done > before
+
+    def frame(self) -> Frame:
+        runs, cost = self.runs, self.runs[_COST]
+        buttons = [
+            Button("Cancel" if self.busy else "Go on", "play", None, len(runs) < N_RUNS, True),
+            Button("New seeds", "new_seed"),
+            *(Button(f"Replay the {w}", "extreme", w, len(runs) > 0) for w in _EXTREMES),
+        ]
+        status = (
+            f"{len(runs)} of {N_RUNS} runs: {runs['all_high'].sum()} ended with everyone on high "
+            f"quality, and {runs['all_low'].sum()} with everyone on low. Click a dot to replay it."
+        )
+        top = float(cost.max(initial=1))
+        costs = Axis("Expected rounds on low quality", 0, _round_up(top))
+        if len(runs) and cost.min() > 0 and top > 20 * np.median(cost):
+            ends = 10.0 ** np.floor(np.log10([cost.min(), 10 * top]))
+            costs = Axis(costs.name, ends[0], ends[1], "log")
+        herds = Axis("Peak share on one low object", 0, 1, "percent")
+        panels = [
+            self._stacks("gini", "Inequality", Axis("Gini among high objects", 0, 1)),
+            self._stacks(_COST, "Search cost", costs),
+            self._stacks("peak_low_share", "Herding", herds),
+        ]
+        return Frame(buttons, status, panels, is_settled=not self.busy)
+
+    def _stacks(self, column: str, title: str, x: Axis) -> Chart:
+        runs, values = self.runs, self.runs[column]
+        spaced = np.geomspace if x.scale == "log" else np.linspace
+        marks = spaced(x.least or 0, x.most or 1, 2 * _BINS + 1)  # edges and middles in turn
+        bins = np.searchsorted(marks[2:-1:2], values, "right")
+        endings = 1 - runs["all_high"] + runs["all_low"]
+        heights, series = np.zeros(_BINS), []
+        for ending, (name, colour) in enumerate(_ENDINGS):
+            which, y = np.flatnonzero((endings == ending) & ~np.isnan(values)), []
+            for run in which:
+                heights[bins[run]] += 1
+                y.append(heights[bins[run]])
+            series.append(
+                Series(name, marks[1::2][bins[which]], [y], [colour], "dots", which.tolist())
+            )
+        defined = values[~np.isnan(values)]
+        note = f"median {np.median(defined):,.3g}" if len(defined) else ""
+        y_axis = Axis("Runs", 0, 20 * (1 + int(heights.max()) // 20))
+        return Chart(
+            key=f"run {column}", title=title, note=note, span=4, series=series, x=x, y=y_axis
+        )
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(self.runs)
+
+    def on_play(self, _: Any) -> None:
+        self.busy = not self.busy and self._n_done < N_RUNS
+
+    def on_run(self, number: Any) -> Visit:
+        run = self.runs[Whole(0, self._n_done - 1).clean("run", number)]
+        return Visit({"run_seed": str(run["run_seed"])}, "/")
+
+    def on_extreme(self, words: str) -> Visit:
+        return self.on_run(np.nan_to_num(self.runs[_EXTREMES[words]], nan=-1).argmax())
+
+
+def _round_up(value: float) -> float:
+    power = 10 ** np.floor(np.log10(value))
+    return float(next(step * power for step in (1, 2, 5, 10) if step * power >= value))

@@ -1,0 +1,157 @@
+"""A scene that plays one or more runs in step, with a timeline."""
+
+import bisect
+import math
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ca_mesa.parameters import OneOf, Whole
+from ca_mesa.staged.tape import Tape
+from ca_mesa.ui.panels import Axis, Button, Frame, Panel
+from ca_mesa.ui.scene import SECONDS_OF_WORK, Scene
+
+MAX_ROUNDS = 1_000_000
+# Every early round, and then one in each 5%: even steps along a logarithmic axis.
+MARKS: list[int] = np.unique(np.geomspace(1, MAX_ROUNDS, 284).round().astype(int)).tolist()
+SPEEDS = {"Slow": 0.25, "Normal": 1.0, "Fast": 4.0, "A round a frame": 0.0}
+_MOST_CELLS = 2_000_000  # in a download
+
+
+class Playback(Scene):
+    """The runs of ``makers`` last to their own ends, and those of ``companions`` keep up."""
+
+    unit = "Round"
+
+    def __init__(
+        self, makers: Sequence[Callable[[], Any]], companions: Sequence[Callable[[], Any]] = ()
+    ) -> None:
+        self._makers = makers
+        self.tapes = [Tape(make, MARKS) for make in makers]
+        self.companions = [Tape(make, MARKS) for make in companions]
+        self.playing, self.speed = False, "Normal"
+        self._target, self._has_arrived, self._clock = 0.0, True, 0.0
+
+    @property
+    def round(self) -> int:
+        return max(tape.round for tape in self.tapes)
+
+    @property
+    def has_ended(self) -> bool:
+        return not any(tape.model.running for tape in self.tapes)
+
+    @property
+    def busy(self) -> bool:  # type: ignore[override]
+        return self.playing or not self._has_arrived
+
+    def panels(self) -> Sequence[Panel]:
+        raise NotImplementedError
+
+    def ending(self) -> str:
+        raise NotImplementedError
+
+    def more_buttons(self) -> Sequence[Button]:
+        return ()
+
+    def column_names(self, model: Any, measure: str) -> Sequence[str]:
+        """For a measure that has several values in a round."""
+        raise NotImplementedError
+
+    def take_over(self, earlier: Self) -> None:
+        self.playing, self.speed, self._clock = earlier.playing, earlier.speed, time.perf_counter()
+
+    def advance(self) -> bool:
+        now, before = time.perf_counter(), (self.round, self.busy)
+        if self.playing and self._has_arrived:
+            # The pace grows with the round: 5 rounds take 2 seconds, and 50,000 take 23.
+            seconds = min(now - self._clock, 0.5) * SPEEDS[self.speed]
+            self._target += (2 + 0.4 * self._target) * seconds if SPEEDS[self.speed] else 1
+        self._clock = now
+        self._wind(now + SECONDS_OF_WORK)
+        return (self.round, self.busy) != before
+
+    def _wind(self, deadline: float) -> None:
+        arrivals = [tape.wind(int(self._target), deadline) for tape in self.tapes]
+        arrivals += [tape.wind(self.round, deadline + SECONDS_OF_WORK) for tape in self.companions]
+        self._has_arrived = all(arrivals)
+        if self.has_ended:
+            self.playing, self._target = False, self.round
+
+    def _aim_at(self, to_round: int) -> None:
+        self.playing, self._target, self._has_arrived = False, to_round, False
+
+    def frame(self) -> Frame:
+        going = not self.has_ended
+        buttons = [
+            Button("Pause" if self.busy else "Play" if going else "Replay", "play", primary=True),
+            Button("Step", "step", enabled=going),
+            Button("Run to the end", "finish", enabled=going),
+            Button("Reset", "seek", 0),
+            Button("New seed", "new_seed"),
+            Button("Speed", "speed", self.speed, options=list(SPEEDS)),
+            *self.more_buttons(),
+        ]
+        furthest = max(tape.furthest for tape in self.tapes)
+        timeline = _position(self.round), _position(furthest)
+        status = f"{self.unit} {self.round:,}" if going else self.ending()
+        return Frame(buttons, status, self.panels(), timeline, not self.busy)
+
+    def time_axis(self) -> Axis:
+        """Linear while the run is short. It widens in jumps, so that lines visibly grow."""
+        if self.round <= 30:
+            return Axis(self.unit, 0, 10 if self.round <= 10 else 30)
+        return Axis(self.unit, 1, 10 ** math.ceil(math.log10(self.round)), "log")
+
+    def on_play(self, _: Any) -> None:
+        if self.busy:
+            self._aim_at(self.round)
+            return
+        if self.has_ended:
+            self.on_seek(0)
+        self.playing, self._clock = True, time.perf_counter()
+        self._target = self.round + 1
+
+    def on_step(self, _: Any) -> None:
+        self._aim_at(self.round + 1)
+
+    def on_finish(self, _: Any) -> None:
+        self._aim_at(MAX_ROUNDS)
+
+    def on_speed(self, speed: Any) -> None:
+        self.speed = OneOf(tuple(SPEEDS)).clean("speed", speed)
+
+    def on_seek(self, position: Any) -> None:
+        to_round = [0, *MARKS][Whole(0, len(MARKS)).clean("position", position)]
+        to_round = min(to_round, max(tape.furthest for tape in self.tapes))
+        for tape in (*self.tapes, *self.companions):
+            if tape.round >= to_round:
+                tape.restart()
+        self._aim_at(to_round)
+
+    def table(self) -> pd.DataFrame:
+        """Every round so far, or every nth where that would be too large."""
+        last = max(1, self.round)
+        width = sum(np.size(v) for tape in self.tapes for v in tape.model._stock_row())
+        nth = math.ceil(last * width / _MOST_CELLS)
+        tables = [self._rounds(Tape(make, range(nth, last, nth)), last) for make in self._makers]
+        if len(tables) > 1:
+            tables = [t.assign(side=s) for t, s in zip(tables, ("left", "right"), strict=True)]
+        return pd.concat(tables)
+
+    def _rounds(self, tape: Tape[Any], last: int) -> pd.DataFrame:
+        tape.wind(last)
+        history = tape.history
+        columns: dict[str, Any] = {}
+        for name in history.dtype.names or ():
+            if history[name].ndim == 1:
+                columns[name] = history[name]
+            else:
+                columns |= zip(self.column_names(tape.model, name), history[name].T, strict=True)
+        return pd.DataFrame(columns)
+
+
+def _position(round_number: int) -> int:
+    return bisect.bisect_left(MARKS, round_number) + (round_number > 0)

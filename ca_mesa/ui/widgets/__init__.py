@@ -1,0 +1,1 @@
+"""The two widgets that Solara lacks: a live screen, and a compact form."""
