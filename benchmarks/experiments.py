@@ -17,15 +17,16 @@ from ca_mesa.studies.bench import Bench
 from ca_mesa.studies.paper.experiments import KS, gather
 
 _PEAK_OF_A_SWEEP = """
-import resource, sys, tempfile
+import sys, tempfile
 from pathlib import Path
+from benchmarks.timing import peak_megabytes
 from ca_mesa import Design
 from ca_mesa.experiments.pools import pool_for
 from ca_mesa.experiments.sweeps import fill
 design = Design(replicates=int(sys.argv[1]), fixed={"n_choosers": 4, "k": 2, "max_rounds": 2})
 with tempfile.TemporaryDirectory() as folder, pool_for(None) as pool:
     fill(Path(folder), design, pool, None)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3)
+print(peak_megabytes())
 """
 
 

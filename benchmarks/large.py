@@ -1,11 +1,10 @@
 """A million choosers with k = 8, each side in a process of its own."""
 
-import resource
 import sys
 import time
 from collections.abc import Iterator
 
-from benchmarks.timing import Row, python
+from benchmarks.timing import Row, peak_megabytes, python
 
 CHOOSERS, K, ROUNDS = 1_000_000, 8, 50
 
@@ -43,5 +42,4 @@ def rows() -> Iterator[Row]:
 
 if __name__ == "__main__":
     seconds = _ours() if sys.argv[1] == "ours" else _baseline()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(seconds / CHOOSERS / ROUNDS * 1e9, peak / (1e6 if sys.platform == "darwin" else 1e3))
+    print(seconds / CHOOSERS / ROUNDS * 1e9, peak_megabytes())

@@ -54,6 +54,11 @@ def seconds_per_unit(*jobs: Callable[[], float], repeats: int = 5) -> list[float
     return best
 
 
+def peak_megabytes() -> float:
+    """Of this process, on Linux. ``getrusage`` would count the parent's peak too."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1e3
+
+
 def python(*arguments: object) -> str:
     """Run a fresh interpreter, and return what it printed."""
     command = [sys.executable, *map(str, arguments)]

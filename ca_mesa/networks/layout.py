@@ -65,9 +65,12 @@ def _clusters(sizes: list[int]) -> Points:
     count = len(sizes)
     if count > 8:
         centres, radius = grid(count), 0.42 / math.ceil(math.sqrt(count / 2))
-    else:
-        radius = {2: 0.45, 3: 0.33}.get(count, 0.62 / math.sqrt(count + 1))
-        centres = _CENTRE + (_CENTRE - radius) * _directions(np.arange(count) * math.tau / count)
+    else:  # a zigzag of the largest discs that keep apart
+        radii = np.linspace(0.1, 0.45, 36)
+        across = (2 - 2 * radii) / (count - 1)
+        radius = radii[np.minimum(2 * across, np.hypot(across, 1 - 2 * radii)) > 2.3 * radii].max()
+        heights = np.resize([radius, 1 - radius], count)
+        centres = np.column_stack([np.linspace(radius, 2 - radius, count), heights])
     return np.concatenate([at + radius * _disc(n) for at, n in zip(centres, sizes, strict=True)])
 
 

@@ -1,5 +1,6 @@
 """Solara's server, made private and frugal, however it is started."""
 
+import warnings
 from typing import Any, NoReturn
 
 import solara.checks
@@ -25,5 +26,6 @@ def configure() -> None:
     cdn_helper.fetch_from_cdn = _stay_offline
     Events._handle_event = _handle_events_only
     settings.kernel.cull_timeout = "10m"  # for a tab that vanishes without saying that it closed
+    warnings.filterwarnings("ignore", "Cookies with samesite")  # it concerns iframes
     settings.theme.title = "ca-mesa"
     settings.theme.show_banner = False

@@ -33,11 +33,13 @@ def serving(folder, *command):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     address, outside, log = f"http://127.0.0.1:{port}", folder / "outside", folder / "log"
+    # Solara holds back its calls home when it sees pytest, or that it has run before.
+    as_a_new_user = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST")}
     with log.open("w") as output:
         server = subprocess.Popen(
             [sys.executable, "-c", WATCHED_START, *command, "--port", str(port), "--no-open"],
             cwd=PROJECT,
-            env={**os.environ, "OUTSIDE_HOSTS": str(outside)},
+            env=as_a_new_user | {"OUTSIDE_HOSTS": str(outside), "SOLARA_HOME": str(folder)},
             stdout=output,
             stderr=output,
         )

@@ -16,7 +16,7 @@ from ca_mesa.ui.panels import Axis, Chart, Dots, Series
 History = NDArray[np.void]
 SHARE = Axis(most=1, scale="percent")
 _MOST_LINES = 20
-_PALE = "#b5b5b5"
+_PALE = "#c6c6c6"
 
 
 class Choosers:
@@ -78,7 +78,7 @@ def gini(p: Parameters, lines: list[Series], x: Axis, note: str = "") -> Chart:
 
 def cost(p: Parameters, lines: list[Series], x: Axis, note: str = "") -> Chart:
     series = [*lines, _level("chance", x, 1 - p.n_high / p.n_objects)]
-    title = "Search cost a round"
+    title = "Search cost"
     return Chart(key="cost", title=title, note=note, span=3, series=series, x=x, y=Axis(most=1))
 
 
@@ -88,7 +88,7 @@ def against_learning_alone(
     def lines(column: str) -> list[Series]:
         return [line("alone", alone, column, _PALE, "wide"), line("this run", history, column)]
 
-    p, total = model.parameters, f"total {model.total_expected_search_cost:,.0f}"
+    p, total = model.parameters, f"{model.total_expected_search_cost:,.0f} in all"
     return [
         gini(p, lines("gini"), x, "" if model.all_low else f"{model.gini:.2f}"),
         cost(p, lines("expected_search_cost"), x, total),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ca_mesa import palette
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.herding.summaries import ending_in_words
 from ca_mesa.parameters import differences_in_words
 from ca_mesa.ui.herding import charts
 from ca_mesa.ui.herding.watch import HerdingPlayback
@@ -19,8 +18,11 @@ class Compare(HerdingPlayback):
         self._names = differences_in_words(left, right)
 
     def ending(self) -> str:
-        endings = (ending_in_words(tape.model) for tape in self.tapes)
-        return " ".join(f"{side}: {text}" for side, text in zip(_SIDES, endings, strict=True))
+        left, right = (tape.model for tape in self.tapes)
+        return (
+            f"The left run ended in round {left.round:,} with {left.share_high:.1%} on high "
+            f"quality, and the right in round {right.round:,} with {right.share_high:.1%}."
+        )
 
     def panels(self) -> Sequence[Panel]:
         x, histories = self.time_axis(), [tape.history for tape in self.tapes]
@@ -39,7 +41,7 @@ class Compare(HerdingPlayback):
 
         p = models[0].parameters
         ginis = ", ".join("none" if m.all_low else f"{m.gini:.2f}" for m in models)
-        totals = " and ".join(f"{model.total_expected_search_cost:,.0f}" for model in models)
+        totals = ", ".join(f"{model.total_expected_search_cost:,.0f}" for model in models)
         gini = charts.gini(p, lines("gini"), x, ginis)
         cost = charts.cost(p, lines("expected_search_cost"), x, f"totals {totals}")
         return [*shares, dots[0], gini, cost, dots[1]]

@@ -20,10 +20,10 @@ _RATIONALITIES = {
 
 _CONTROLS = (
     *network_controls(),
-    Control("rationality", "How they read a neighbour who stays", options=_RATIONALITIES),
+    Control("rationality", "How they read a stay", options=_RATIONALITIES),
     Control(
         "epsilon",
-        "Doubt in neighbours (ε)",
+        "Doubt in others (ε)",
         (*steps(0, 0.95), 0.99),
         only_if=("rationality", ("common", "private")),
         start="0.5",

@@ -3,7 +3,7 @@
 </template>
 
 <script>
-const WIDTHS = { line: 2.2, thin: 1.1, wide: 4, dashed: 1.3 };
+const WIDTHS = { line: 2, thin: 1.1, wide: 5, dashed: 1.3 };
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 function axisOption({ name, least, most, scale }, isX) {
@@ -11,8 +11,8 @@ function axisOption({ name, least, most, scale }, isX) {
   return {
     type: scale === "log" ? "log" : "value",
     name, min: least, max: most, nameLocation: "middle", nameGap: isX ? 22 : 30,
-    splitNumber: 4,
-    interval: scale === "percent" ? most / (most > 0.25 ? 2 : 1) : undefined,
+    splitNumber: 5,
+    interval: scale === "percent" || most === 1 ? most / (most > 0.25 ? 2 : 1) : undefined,
     minInterval: scale === "whole" ? 1 : 0,
     nameTextStyle: { color: "#555" },
     axisLine: { onZero: false, show: isX },
@@ -34,12 +34,14 @@ function seriesOption(style, color) {
 }
 
 module.exports = {
-  props: ["echarts"],
+  props: ["echarts", "panel"],
+  watch: { panel: "draw" },
   mounted() {
     this.chart = this.echarts.init(this.$el);
     this.chart.on("click", (event) => this.$emit("pick", this.lines[event.seriesIndex].values[event.dataIndex]));
     this.observer = new ResizeObserver(() => this.chart.resize());
     this.observer.observe(this.$el);
+    this.draw(this.panel);
   },
   beforeDestroy() {
     this.observer.disconnect();

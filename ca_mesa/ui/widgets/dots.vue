@@ -9,6 +9,8 @@
 const LABEL_HEIGHT = 18;
 
 module.exports = {
+  props: ["panel"],
+  watch: { panel: "draw" },
   mounted() {
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       Object.assign(this, { width: contentRect.width, height: contentRect.height, links: undefined });
@@ -17,7 +19,7 @@ module.exports = {
         canvas.height = this.height * devicePixelRatio;
         canvas.getContext("2d").scale(devicePixelRatio, devicePixelRatio);
       }
-      if (this.panel) this.draw(this.panel);
+      this.draw(this.panel);
     });
     this.observer.observe(this.$el);
   },
@@ -27,7 +29,7 @@ module.exports = {
   methods: {
     // The server's canvas is 2 by 1. It is stretched to fit, and a dot stays round.
     place(i) {
-      const { points, links } = this.panel, margin = links ? 12 : 2, top = links ? margin : LABEL_HEIGHT;
+      const { points, links } = this.panel, margin = links ? 16 : 2, top = links ? margin : LABEL_HEIGHT;
       return [margin + points[2 * i] * (this.width / 2 - margin), top + points[2 * i + 1] * (this.height - top - margin)];
     },
     cleared(canvas) {
@@ -42,7 +44,6 @@ module.exports = {
       pen.stroke();
     },
     draw(panel) {
-      this.panel = panel;
       if (!this.width) return;
       const { shades, palette, radii, links, labels, picked, neighbours } = panel;
       if (links !== this.links) this.drawLinks((this.links = links));
@@ -58,7 +59,15 @@ module.exports = {
       for (const j of neighbours) { circle(j, 1); pen.stroke(); }
       if (picked !== null) { pen.lineWidth = 4; circle(picked, 2); pen.stroke(); }
       pen.fillStyle = "#222";
-      if (this.width > 400) for (const [x, text] of labels) pen.fillText(text, x * this.width / 2, 12);
+      let free = 0;
+      for (const [x, text] of labels) {
+        const half = pen.measureText(text).width / 2;
+        const middle = Math.min(Math.max(x * this.width / 2, free + half), this.width - half);
+        if (middle - half >= free && Math.abs(middle - x * this.width / 2) < half / 2) {
+          pen.fillText(text, middle, 12);
+          free = middle + half + 8;
+        }
+      }
     },
     drawLinks(links) {
       const pen = this.cleared(this.$refs.links);

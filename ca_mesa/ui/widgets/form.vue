@@ -58,6 +58,7 @@ module.exports = {
     hasError: (fields) => fields.some((field) => field.error),
     unfoldErrors() {
       for (const error of this.$el.querySelectorAll("details .ca-error")) error.closest("details").open = true;
+      this.$el.querySelector(".ca-error")?.scrollIntoView({ block: "nearest" });
     },
     stopOf({ name, text, stops }) {
       const gaps = stops.map((stop) => Math.abs(stop - (+(this.drafts[name] ?? text) || 0)));

@@ -33,14 +33,14 @@ class Screen(ipyvue.VueTemplate):
         if scene is not earlier:
             if type(earlier) is type(scene):
                 scene.take_over(earlier)
-            self._send(afresh=True)
+            self._send_frame(afresh=True)
 
     def vue_ready(self, _: Any) -> None:
-        self._send(afresh=True)
+        self._send_frame(afresh=True)
 
     def vue_painted(self, number: int) -> None:
         if number == self._number:  # otherwise a newer frame is on its way
-            self._send(afresh=False)
+            self._send_frame(afresh=False)
 
     def vue_act(self, event: dict[str, Any]) -> None:
         visit = None
@@ -48,9 +48,9 @@ class Screen(ipyvue.VueTemplate):
             visit = self._scene and self._scene.act(str(event["action"]), event.get("value"))
         if visit:
             self._visit(visit)
-        self._send(afresh=True)
+        self._send_frame(afresh=True)
 
-    def _send(self, afresh: bool) -> None:
+    def _send_frame(self, afresh: bool) -> None:
         if self._scene is None:
             return
         self._number += 1

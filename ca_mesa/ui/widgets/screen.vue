@@ -26,8 +26,8 @@
             </li>
           </ul>
         </header>
-        <ca-chart v-if="panel.kind === 'Chart'" :ref="panel.key" :echarts="echarts" @pick="pick(panel, $event)"></ca-chart>
-        <ca-dots v-else-if="panel.kind === 'Dots'" :ref="panel.key" @pick="pick(panel, $event)"></ca-dots>
+        <ca-chart v-if="panel.kind === 'Chart'" :panel="panel" :echarts="echarts" @pick="pick(panel, $event)"></ca-chart>
+        <ca-dots v-else-if="panel.kind === 'Dots'" :panel="panel" @pick="pick(panel, $event)"></ca-dots>
         <div v-else class="ca-body" tabindex="0">
           <div v-if="panel.cards.length" class="ca-cards">
             <component v-for="(card, at) in panel.cards" :key="at" :is="card.value === null ? 'div' : 'button'"
@@ -93,7 +93,6 @@ module.exports = {
         const { buttons, status, timeline, is_settled: isSettled, panels } = (this.shown = frame);
         Object.assign(this, { buttons, status, timeline, isSettled, panels, nPainted: this.nPainted + 1 });
         await this.$nextTick();
-        for (const panel of panels) this.$refs[panel.key]?.[0]?.draw(panel);
       }
       const isOutdated = this.asked !== this.wanted;
       this.asked = undefined;

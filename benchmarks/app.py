@@ -1,0 +1,142 @@
+"""The app in Chromium at 1280 x 720. The browser and the server share this machine's cores."""
+
+import contextlib
+import os
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator
+from typing import Any
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+from benchmarks.timing import PROJECT, Row
+
+SECONDS, TABS = 8, 30
+OURS = "ca_mesa", "app"
+STOCK = "solara", "run", "benchmarks.baselines.stock_app", "--production", "--no-check-version"
+
+# A frame counts if the thing shown has changed since the last paint.
+_COUNT_FRAMES = """selector => {
+  let last;
+  window.frames_seen = 0;
+  const look = () => {
+    const element = document.querySelector(selector), now = element?.src ?? element?.textContent;
+    window.frames_seen += now !== last;
+    last = now;
+    requestAnimationFrame(look);
+  };
+  look();
+}"""
+_TIME_ANSWER = """async ([selector, value, answered]) => {
+  const start = performance.now(), control = document.querySelector(selector);
+  if (value === null) control.click();
+  else { control.value = value; control.dispatchEvent(new Event("change")); }
+  while (!eval(answered)) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}"""
+_ROUND = "+document.querySelector('[role=status]').textContent.replace(/\\D/g, '')"
+
+
+@contextlib.contextmanager
+def _served(command: tuple[str, ...], first_round: int = 1) -> Iterator[tuple[str, Any]]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    address = f"http://127.0.0.1:{port}"
+    server = psutil.Popen(
+        [sys.executable, "-m", *command, "--host", "127.0.0.1", "--port", str(port), "--no-open"],
+        cwd=PROJECT,
+        env={**os.environ, "FIRST_ROUND": str(first_round)},
+        stdout=subprocess.DEVNULL,
+    )
+    try:
+        while server.poll() is None:
+            with contextlib.suppress(OSError), urllib.request.urlopen(f"{address}/readyz"):
+                break
+            time.sleep(0.2)
+        yield address, server
+    finally:
+        server.kill()
+
+
+def _tab(browser: Any, address: str) -> Any:
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.set_default_timeout(180_000)
+    page.goto(address)
+    return page
+
+
+def _ours(browser: Any, address: str, first_round: int) -> Any:
+    """Paused, and set to show every round, as stock does."""
+    page = _tab(browser, f"{address}/?certainty=none")
+    if first_round:
+        page.get_by_label("Speed").select_option("Fast")
+        page.get_by_role("button", name="Play").click()
+        page.wait_for_function(f"{_ROUND} >= {first_round}")
+        page.get_by_role("button", name="Pause").click()
+    page.get_by_label("Speed").select_option("A round a frame")
+    return page
+
+
+def _rates(pages: list[Any], selector: str, seconds: float = SECONDS) -> list[float]:
+    for page in pages:
+        page.evaluate(_COUNT_FRAMES, selector)
+    read = "[window.frames_seen, performance.now() / 1000]"
+    before = [page.evaluate(read) for page in pages]
+    time.sleep(seconds)
+    after = [page.evaluate(read) for page in pages]
+    return [(n - m) / (t - s) for (m, s), (n, t) in zip(before, after, strict=True)]
+
+
+def _frame_rate(browser: Any, first_round: int) -> Row:
+    with _served(OURS) as (address, _), _ours(browser, address, first_round) as page:
+        page.get_by_role("button", name="Play").click()
+        (ours,) = _rates([page], "[role=status]")
+    with _served(STOCK, first_round or 1) as (address, _), _tab(browser, address) as page:
+        page.get_by_role("button", name="▶").click()
+        (stock,) = _rates([page], "img[src^='blob:']", 3 * SECONDS)
+    path = f"playing from round {first_round:,}, against stock SolaraViz"
+    return Row(path, "frames a second", ours, stock, 10, more_is_better=True)
+
+
+def _answers(browser: Any, address: str) -> Iterator[Row]:
+    pauses, edits = [], []
+    with _ours(browser, address, 0) as page:
+        for k in (16, 64, 2, 32, 4, 8, 64, 2, 16):
+            page.get_by_role("button", name="Play").click()
+            page.wait_for_function(f"{_ROUND} > 15")
+            edits.append(page.evaluate(_TIME_ANSWER, ["#k", k, f"{_ROUND} < 15"]))
+            time.sleep(0.2)
+            paused = "control.textContent == 'Play'"
+            pauses.append(page.evaluate(_TIME_ANSWER, [".ca-primary", None, paused]))
+    yield Row("Pause, from the click to the paint", "ms", statistics.median(pauses), goal=100)
+    yield Row("a new k during play, likewise", "ms", statistics.median(edits), goal=100)
+
+
+def _class_of_tabs(browser: Any, address: str, server: Any) -> Iterator[Row]:
+    pages = [_ours(browser, address, 0) for _ in range(TABS)]
+    for page in pages:
+        page.evaluate("document.querySelector('.ca-primary').click()")
+    server.cpu_percent()
+    rates = _rates(pages, "[role=status]", 2 * SECONDS)
+    load, unit = server.cpu_percent(), "frames a second"
+    yield Row(f"{TABS} tabs: the slowest", unit, min(rates), goal=5, more_is_better=True)
+    yield Row(f"{TABS} tabs: the mean", unit, statistics.mean(rates), goal=5, more_is_better=True)
+    yield Row(f"{TABS} tabs: the server's time", "ms a frame", 10 * load / sum(rates))
+    yield Row(f"{TABS} tabs: the server's memory", "MB", server.memory_info().rss / 1e6, goal=1500)
+
+
+def rows() -> Iterator[Row]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for first_round in (0, 20_000):
+            yield _frame_rate(browser, first_round)
+        with _served(OURS) as (address, server):
+            yield from _answers(browser, address)
+            yield from _class_of_tabs(browser, address, server)
