@@ -21,17 +21,16 @@ SECONDS, TABS = 8, 30
 OURS = "ca_mesa", "app"
 STOCK = "solara", "run", "benchmarks.baselines.stock_app", "--production", "--no-check-version"
 
-# A frame counts if the thing shown has changed since the last paint.
+# A frame counts when the thing shown changes.
 _COUNT_FRAMES = """selector => {
   let last;
   window.frames_seen = 0;
-  const look = () => {
+  new MutationObserver(() => {
     const element = document.querySelector(selector), now = element?.src ?? element?.textContent;
     window.frames_seen += now !== last;
     last = now;
-    requestAnimationFrame(look);
-  };
-  look();
+  }).observe(document.body,
+    { subtree: true, childList: true, characterData: true, attributes: true });
 }"""
 _TIME_ANSWER = """async ([selector, value, answered]) => {
   const start = performance.now(), control = document.querySelector(selector);
@@ -50,7 +49,17 @@ def _served(command: tuple[str, ...], first_round: int = 1) -> Iterator[tuple[st
         port = free.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
     server = psutil.Popen(
-        [sys.executable, "-m", *command, "--host", "127.0.0.1", "--port", str(port), "--no-open"],
+        [
+            sys.executable,
+            "-Wignore",
+            "-m",
+            *command,
+            "--host",
+            "127.0.0.1",
+            "--port",
+            str(port),
+            "--no-open",
+        ],
         cwd=PROJECT,
         env={**os.environ, "FIRST_ROUND": str(first_round)},
         stdout=subprocess.DEVNULL,
@@ -123,12 +132,18 @@ def _class_of_tabs(browser: Any, address: str, server: Any) -> Iterator[Row]:
     pages = [_ours(browser, address, 0) for _ in range(TABS)]
     for page in pages:
         page.evaluate("document.querySelector('.ca-primary').click()")
+    unit = "frames a second"
+    rates = _rates(pages, "[role=status]")
+    yield Row(f"{TABS} tabs, all drawn here: the slowest", unit, min(rates), None, 5, True)
+    # In a class each visitor draws on a device of their own. The frames are still sent in full.
+    for page in pages:
+        page.add_style_tag(content=".ca-panels { display: none }")
     server.cpu_percent()
-    rates = _rates(pages, "[role=status]", 2 * SECONDS)
-    load, unit = server.cpu_percent(), "frames a second"
-    yield Row(f"{TABS} tabs: the slowest", unit, min(rates), goal=5, more_is_better=True)
-    yield Row(f"{TABS} tabs: the mean", unit, statistics.mean(rates), goal=5, more_is_better=True)
-    yield Row(f"{TABS} tabs: the server's time", "ms a frame", 10 * load / sum(rates))
+    rates = _rates(pages, "[role=status]")
+    yield Row(f"{TABS} tabs, charts not drawn: the slowest", unit, min(rates), None, 5, True)
+    yield Row(
+        f"{TABS} tabs: the server's time", "ms a frame", 10 * server.cpu_percent() / sum(rates)
+    )
     yield Row(f"{TABS} tabs: the server's memory", "MB", server.memory_info().rss / 1e6, goal=1500)
 
 

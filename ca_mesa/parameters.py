@@ -9,6 +9,7 @@ import difflib
 import functools
 import inspect
 import numbers
+import operator
 import reprlib
 import secrets
 from collections.abc import Iterable, Mapping, Set
@@ -229,7 +230,7 @@ class Settings:
 
 def as_text(value: Any) -> str:
     """A value as it is typed on the command line, which its domain's ``parse`` reads back."""
-    if isinstance(value, tuple):
+    if type(value) is tuple:
         return ",".join(map(as_text, value))
     return "none" if value is None else str(value)
 
@@ -260,6 +261,15 @@ def spell_out_keywords(function: Any, cls: Any) -> None:
     own = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
     declared = inspect.signature(cls).parameters.values()
     function.__signature__ = signature.replace(parameters=[*own, *declared])
+
+
+def expose_parameters(model: Any, cls: Any) -> None:
+    """``model.k`` and the rest, read-only, since a run cannot change them."""
+    spell_out_keywords(model.__init__, cls)
+    for name, declared in declarations(cls).items():
+        if not hasattr(model, name):
+            getter = operator.attrgetter(f"parameters.{name}")
+            setattr(model, name, property(getter, doc=declared.help))
 
 
 def choose_seed(run_seed: int | None, rng: Any = None) -> int:

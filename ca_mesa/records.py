@@ -1,5 +1,6 @@
 """Declare a measure once. Its attribute, its column and its place in a record follow."""
 
+import functools
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -28,7 +29,18 @@ class Measure(Generic[Value]):
 
 
 def measures_of(owner: type) -> dict[str, Measure[Any]]:
-    return {name: value for name, value in vars(owner).items() if isinstance(value, Measure)}
+    members = (item for cls in reversed(owner.__mro__) for item in vars(cls).items())
+    return {name: value for name, value in members if isinstance(value, Measure)}
+
+
+def history_columns(owner: type) -> dict[str, type]:
+    return {name: measure.kind for name, measure in measures_of(owner).items()}
+
+
+@functools.cache
+def run_columns(owner: type) -> dict[str, type]:
+    """A run's outcomes are the measures of its last round."""
+    return {"rounds" if n == "round" else n: kind for n, kind in history_columns(owner).items()}
 
 
 def record_dtype(owner: type) -> np.dtype[np.void]:

@@ -1,9 +1,11 @@
-"""``ca-mesa summary`` and ``export``: use a sweep's results."""
+"""``ca-mesa summary``, ``export`` and ``replay``: use a sweep's results."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
+from ca_mesa.cli.app import serve, server_options
 from ca_mesa.cli.options import PICTURE, OutputFile
 
 _folder = click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -60,3 +62,22 @@ def export(folder: Path, file: Path) -> None:
     from ca_mesa.experiments.results import Results
 
     Results(folder).export(file)
+
+
+@click.command()
+@_folder
+@click.argument("row", type=int)
+@click.option("--app", "in_app", is_flag=True, help="Open the run in the app.")
+@server_options
+def replay(folder: Path, row: int, in_app: bool, **server: Any) -> None:
+    """Make one of a sweep's runs again. Rows count from 0, as in pandas."""
+    from ca_mesa.experiments.results import Results
+
+    results = Results(folder)
+    settings = results.parameters(row)
+    if in_app:
+        from ca_mesa.ui.pages import address_of
+
+        serve(address_of(results.model.parameters.checked(**settings)), **server)
+    else:
+        click.echo(results.model.simulate(**settings).summary())

@@ -19,13 +19,12 @@ def run(as_json: bool, history: Path | None, plot: Path | None, **texts: str | N
     parameters = Parameters.checked(**parsed(Parameters, texts))
     echo_notes(parameters.network)
 
-    from ca_mesa.herding import summaries
     from ca_mesa.herding.simulation import simulate
 
     result = simulate(history=bool(history or plot), **parameters.as_dict())
-    click.echo(summaries.as_json(result) if as_json else summaries.as_text(result))
+    click.echo(result.as_json() if as_json else result.summary())
     if history:
-        save_table(summaries.history_table(result), history)
+        save_table(result.history_table(), history)
     if plot:
         from ca_mesa.figures.run import run_figure
 

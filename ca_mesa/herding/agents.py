@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,6 @@ from ca_mesa.herding.state import CHOOSE, RECHOOSE, State
 from ca_mesa.herding.view import as_probabilities, exact_log_odds, log_odds_in_nats
 from ca_mesa.parameters import OrNone, Real, Whole
 from ca_mesa.staged.agent import StagedAgent
-from ca_mesa.staged.schedule import SteppingError
 
 if TYPE_CHECKING:
     from ca_mesa.herding.model import CumulativeAdvantage
@@ -30,17 +29,6 @@ class Chooser(StagedAgent):
     stages = ("choose", "experience", "reinforce", "rechoose", "observe")
     model: CumulativeAdvantage
     _state: State
-
-    def __init__(self, model: CumulativeAdvantage, *args: Any, **kwargs: Any) -> None:
-        super().__init__(model, *args, **kwargs)
-        self.pos = model._network.labels[self.index]
-        if "grid" in vars(model):
-            model.grid.show(self)
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__} {self.pos!r}"
-
-    __str__ = __repr__
 
     # The five steps
 
@@ -141,12 +129,6 @@ class Chooser(StagedAgent):
         """For each object, the probability that it is of high quality."""
         return as_probabilities(self.log_odds)
 
-    @property
-    def neighbours(self) -> list[Chooser]:
-        """Those whom it watches."""
-        everyone = self.model._schedule.agents
-        return [everyone[j] for j in self.model._network.watched.of(self.index).tolist()]
-
     def evidence(self, obj: int) -> explanations.Evidence:
         """Where its belief in one object comes from."""
         s, i, obj = self._state, self.index, self._checked_object(obj)
@@ -163,19 +145,10 @@ class Chooser(StagedAgent):
         """Why it is where it is, in plain words."""
         return explanations.explain(self)
 
-    def remove(self) -> None:
-        super().remove()
-        if "grid" in vars(self.model):
-            self.model.grid.hide(self)
-
     def _checked_object(self, obj: int) -> int:
         if type(obj) is int and 0 <= obj < self._state.n_objects:  # the quick, usual case
             return obj
         return Whole(0, self._state.n_objects - 1).clean("obj", obj)
-
-    def _require_stage_by(self, last: int, action: str) -> None:
-        if self.model._schedule.stage > last:
-            raise SteppingError(f"{self} cannot {action} after {self.stages[last]}")
 
     def _set_epsilon(self, epsilons: NDArray[np.float64], value: float | None) -> None:
         s = self._state

@@ -64,7 +64,7 @@ def measure(s: State, row: int, with_confidence: bool) -> None:
     out["converged"] = s.converged
     top = 0
     for o in span(0, s.n_objects):
-        s.measured_counts[row, o] = s.counts[o]
+        s.measured_shares[row, o] = s.counts[o] / n
         top = max(top, s.counts[o])
     out["top_share"] = top / n
     if with_confidence:

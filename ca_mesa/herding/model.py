@@ -1,8 +1,6 @@
 """The Mesa model: choosers on a network, five stages a round."""
 
-import functools
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from operator import attrgetter
+from collections.abc import Mapping
 from typing import Any
 
 from ca_mesa.compiled.kernels import direct
@@ -15,23 +13,14 @@ from ca_mesa.herding.start import initial_state
 from ca_mesa.herding.state import CHOOSE, OBSERVE
 from ca_mesa.herding.view import RunView
 from ca_mesa.networks.generators import network_for
-from ca_mesa.parameters import check_names, declarations, refuse, spell_out_keywords
+from ca_mesa.parameters import expose_parameters
 from ca_mesa.records import measures_of
 from ca_mesa.staged.collector import RoundCollector
-from ca_mesa.staged.grid import FixedGrid
 from ca_mesa.staged.model import WORK_PER_SKIP, StagedModel
-
-MakeChooser = Callable[["CumulativeAdvantage"], Chooser]
-ChooserClasses = MakeChooser | Sequence[MakeChooser] | Mapping[Hashable, MakeChooser]
+from ca_mesa.staged.population import AgentClasses, populate
 
 _STOCK_STAGES = tuple(getattr(stages, name) for name in Chooser.stages)
 _COLUMNS = (*measures_of(Outcomes), "run_seed", "shares")
-_KEYWORDS = (
-    *declarations(Parameters),
-    "chooser_class",
-    "model_reporters",
-    "agent_reporters",
-)
 
 
 class CumulativeAdvantage(RunView, StagedModel[Turn]):
@@ -47,33 +36,21 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
     def __init__(
         self,
         *,
-        chooser_class: ChooserClasses = Chooser,
+        chooser_class: AgentClasses = Chooser,
         model_reporters: Mapping[str, Any] | None = None,
         agent_reporters: Mapping[str, Any] | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:
-        check_names(parameters, _KEYWORDS)
-        p = self.parameters = self._replayed_parameters or Parameters.checked(rng=rng, **parameters)
-        self._network = network_for(p, p.n_choosers, p.run_seed)
-        makers = _maker_per_node(chooser_class, self._network.labels)
-        super().__init__(p.run_seed, Chooser, p.n_choosers)
+        p = self._settle_parameters(Parameters, parameters | {"rng": rng}, "chooser_class")
+        super().__init__(Chooser, network_for(p, p.n_choosers, p.run_seed))
         self.datacollector = RoundCollector(_COLUMNS, model_reporters, agent_reporters)
         self._state = initial_state(p, self._network, explainable=True)
         self._added_evidence: dict[tuple[int, int], int] = {}
         self._changes_by_hand = 0
         direct(measures.measure)(self._state, 0, True)
         self._read_measures()
-        for index, make in enumerate(makers):
-            if make(self) is not self._schedule.agents[index] or not self._schedule.agents[index]:
-                raise refuse(
-                    "chooser_class", make, "must make a Chooser by super().__init__(model)"
-                )
-
-    @functools.cached_property
-    def grid(self) -> FixedGrid:
-        """The ``NetworkGrid``, made on first use: it can take longer to build than a run."""
-        return FixedGrid(self._network, self._schedule.agents)
+        populate(self, "chooser_class", chooser_class)
 
     @property
     def choosers(self) -> tuple[Chooser, ...]:
@@ -102,9 +79,6 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
         direct(rounds.finish)(self._state)
         direct(measures.measure)(self._state, 0, True)
 
-    def _has_ended(self) -> bool:
-        return self._state.finished
-
     def _stock_row(self) -> tuple[Any, ...]:
         return *self._record, self.run_seed, self.shares
 
@@ -119,30 +93,4 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
         return TurnWatcher(agent, self.round + 1, self.stage, overridden)
 
 
-def _expose_parameters() -> None:
-    """``model.k`` and the rest, read-only, since a run cannot change them."""
-    spell_out_keywords(CumulativeAdvantage.__init__, Parameters)
-    for name, declared in declarations(Parameters).items():
-        if not hasattr(CumulativeAdvantage, name):
-            getter = attrgetter(f"parameters.{name}")
-            setattr(CumulativeAdvantage, name, property(getter, doc=declared.help))
-
-
-_expose_parameters()
-
-
-def _maker_per_node(given: Any, nodes: Sequence[Hashable]) -> list[MakeChooser]:
-    if isinstance(given, Mapping):
-        if strangers := given.keys() - set(nodes):
-            raise refuse("chooser_class", strangers, "these keys must be nodes of the network")
-        makers = [given.get(node, Chooser) for node in nodes]
-    elif isinstance(given, Iterable) and not isinstance(given, str):
-        makers = list(given)
-        if len(makers) != len(nodes):
-            raise refuse("chooser_class", given, f"must be one class, or a list of {len(nodes)}")
-    else:
-        makers = [given] * len(nodes)
-    for make in set(makers):
-        if not (issubclass(make, Chooser) if isinstance(make, type) else callable(make)):
-            raise refuse("chooser_class", make, "must be a subclass of Chooser")
-    return makers
+expose_parameters(CumulativeAdvantage, Parameters)

@@ -1,6 +1,6 @@
 """What is measured in a round. A run's outcomes are the measures of its last round."""
 
-from ca_mesa.records import Measure, measures_of
+from ca_mesa.records import Measure, history_columns, run_columns
 
 
 class Outcomes:
@@ -29,6 +29,5 @@ class Outcomes:
     converged = Measure(bool, "Every chooser's highest belief has reached `certainty`")
 
 
-_MEASURES = {name: measure.kind for name, measure in measures_of(Outcomes).items()}
-RUN_COLUMNS = {"rounds" if name == "round" else name: kind for name, kind in _MEASURES.items()}
-HISTORY_COLUMNS: dict[str, type] = {**_MEASURES, "shares": list}
+RUN_COLUMNS = run_columns(Outcomes)
+HISTORY_COLUMNS = history_columns(Outcomes) | {"shares": list}

@@ -29,7 +29,7 @@ def initial_state(
         "high_objects": p.n_high,
         "inbox": network.n_links,
         "measured": measured_rounds,
-        "measured_counts": (measured_rounds, p.n_objects),
+        "measured_shares": (measured_rounds, p.n_objects),
         "flags": n + FLAG_BLOCK,
     }
     state = State(

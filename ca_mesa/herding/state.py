@@ -82,7 +82,7 @@ class State(Struct):
 
     # Measured rounds that Python has yet to read
     measured: Annotated[Vector[np.void], record_dtype(Outcomes)]
-    measured_counts: Table[np.int32]  # rounds x objects
+    measured_shares: Table[np.float64]  # rounds x objects
 
     # Scratch space for finding a few choosers among many
     flags: Vector[np.bool_]

@@ -1,19 +1,10 @@
-"""A run in words, as JSON, and as a table."""
-
-from __future__ import annotations
-
-import json
-import math
-from typing import TYPE_CHECKING, Any
+"""A run in words."""
 
 import numpy as np
 
 from ca_mesa.herding.parameters import USUAL_CERTAINTY, Parameters
-from ca_mesa.herding.simulation import Run
 from ca_mesa.herding.view import RunView
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ca_mesa.runs import in_rows
 
 
 def setting_in_words(p: Parameters) -> str:
@@ -46,7 +37,7 @@ def ending_in_words(run: RunView) -> str:
     return f"{stop}, and {where}."
 
 
-def as_text(run: Run) -> str:
+def summary(run: RunView) -> str:
     p, top = run.parameters, np.argsort(-run.counts, kind="stable")[:5]
     popular = (
         f"{obj} ({'high' if run.is_high[obj] else 'low'}) {run.shares[obj]:.1%}"
@@ -63,33 +54,4 @@ def as_text(run: Run) -> str:
         f"(a majority in {run.low_majority_rounds:,} of the rounds)",
         "Most popular objects": ", ".join(popular),
     }
-    table = (f"  {label:<25}{value}" for label, value in rows.items())
-    return "\n".join([setting_in_words(p), ending_in_words(run), "", *table])
-
-
-def as_json(run: Run) -> str:
-    """Strict JSON: a measure that is undefined is null."""
-    outcomes: dict[str, Any] = {k: None if math.isnan(v) else v for k, v in run.outcomes.items()}
-    return json.dumps(
-        {
-            "parameters": run.parameters.as_dict(),
-            "run_seed": run.run_seed,
-            **outcomes,
-            "counts": run.counts.tolist(),
-            "is_high": run.is_high.tolist(),
-        },
-        allow_nan=False,
-        default=str,
-    )
-
-
-def share_columns(run: RunView) -> list[str]:
-    return [f"object_{obj}_{'high' if high else 'low'}" for obj, high in enumerate(run.is_high)]
-
-
-def history_table(run: Run) -> pd.DataFrame:
-    """The history, with a column such as ``object_3_high`` for each object's share."""
-    import pandas as pd
-
-    shares = pd.DataFrame(run.share_history, columns=share_columns(run))
-    return pd.concat([run.history.assign(run_seed=run.run_seed), shares], axis="columns")
+    return in_rows([setting_in_words(p), ending_in_words(run)], rows)

@@ -8,13 +8,15 @@ from ca_mesa.herding.evidence import NAT
 from ca_mesa.herding.outcomes import Outcomes
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.state import State
+from ca_mesa.networks.network import Network
 from ca_mesa.records import read_only
 
 
 class RunView(Outcomes):
     parameters: Parameters
     _state: State
-    _counts: NDArray[np.int32]
+    _network: Network
+    _shares: NDArray[np.float64]
 
     @property
     def run_seed(self) -> int:
@@ -33,12 +35,18 @@ class RunView(Outcomes):
     @property
     def counts(self) -> NDArray[np.int64]:
         """How many choosers favour each object."""
-        return read_only(self._counts.astype(np.int64))
+        return read_only(np.rint(self._shares * self._state.n_choosers).astype(np.int64))
 
     @property
     def shares(self) -> NDArray[np.float64]:
         """The share of choosers who favour each object."""
-        return read_only(self._counts / self._state.n_choosers)
+        return read_only(self._shares)
+
+    @property
+    def share_names(self) -> list[str]:
+        return [
+            f"object_{obj}_{'high' if high else 'low'}" for obj, high in enumerate(self.is_high)
+        ]
 
     @property
     def log_odds(self) -> NDArray[np.float64]:
@@ -52,7 +60,7 @@ class RunView(Outcomes):
 
     def _read_measures(self) -> None:
         self._record = self._state.measured[0].item()
-        self._counts = self._state.measured_counts[0].copy()
+        self._shares = self._state.measured_shares[0].copy()
 
 
 def log_odds_in_nats(state: State, lo: int, hi: int) -> NDArray[np.float64]:

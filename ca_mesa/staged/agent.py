@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import mesa
 
 from ca_mesa.compiled.draws import uniform
 from ca_mesa.compiled.kernels import direct
+from ca_mesa.staged.schedule import SteppingError
 
 
 class StagedAgent(mesa.Agent):
@@ -36,6 +37,20 @@ class StagedAgent(mesa.Agent):
         self.index = model._schedule.seat(self)
         self._state = model._state
         super().__init__(model, *args, **kwargs)
+        self.pos = model._network.labels[self.index]
+        if "grid" in vars(model):
+            model.grid.show(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__} {self.pos!r}"
+
+    __str__ = __repr__
+
+    @property
+    def neighbours(self) -> list[Self]:
+        """Those whom it watches."""
+        everyone = self.model._schedule.agents
+        return [everyone[j] for j in self.model._network.watched.of(self.index).tolist()]
 
     def __setattr__(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
@@ -46,6 +61,12 @@ class StagedAgent(mesa.Agent):
         """Vacate the seat. The next agent to be made takes it over, with all that it knew."""
         self.model._schedule.unseat(self)
         super().remove()
+        if "grid" in vars(self.model):
+            self.model.grid.hide(self)
+
+    def _require_stage_by(self, last: int, action: str) -> None:
+        if self.model._schedule.stage > last:
+            raise SteppingError(f"{self} cannot {action} after {self.stages[last]}")
 
     def draw(self) -> float:
         """A random number in [0, 1), new at each call, whatever order the agents act in."""

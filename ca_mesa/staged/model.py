@@ -1,15 +1,18 @@
 """Stepping by agent, stage or round, running to a condition, and rewinding."""
 
 import array
+import functools
 from collections.abc import Callable
 from typing import Any, Generic, Literal, Self, TypeVar
 
 import mesa
 
-from ca_mesa.parameters import OneOf, Whole
+from ca_mesa.networks.network import Network
+from ca_mesa.parameters import OneOf, Whole, check_names, declarations
 from ca_mesa.staged.agent import StagedAgent
 from ca_mesa.staged.base import GuardedModel, patient_interrupts
 from ca_mesa.staged.collector import carry_over_reporters, line_up_agent_records
+from ca_mesa.staged.grid import FixedGrid
 from ca_mesa.staged.schedule import Schedule, SteppingError
 
 Report = TypeVar("Report")
@@ -22,6 +25,7 @@ class StagedModel(GuardedModel, Generic[Report]):
     round: Any
     parameters: Any
     datacollector: mesa.DataCollector
+    _state: Any
     _made_with: tuple[tuple[Any, ...], dict[str, Any]]
     _replayed_parameters: Any = None
 
@@ -30,11 +34,24 @@ class StagedModel(GuardedModel, Generic[Report]):
         model._made_with = args, kwargs
         return model
 
-    def __init__(self, run_seed: int, agent_class: type[StagedAgent], n_agents: int) -> None:
-        super().__init__(run_seed)
-        self._schedule = Schedule(agent_class, n_agents)
+    def __init__(self, agent_class: type[StagedAgent], network: Network) -> None:
+        super().__init__(self.parameters.run_seed)
+        self._network = network
+        self._schedule = Schedule(agent_class, len(network))
         self._round_is_open = False
         self._trail = array.array("q")  # a fingerprint per round, to check a replay against
+
+    def _settle_parameters(self, cls: Any, given: dict[str, Any], *keywords: str) -> Any:
+        check_names(
+            given, [*declarations(cls), *keywords, "model_reporters", "agent_reporters", "rng"]
+        )
+        self.parameters = self._replayed_parameters or cls.checked(**given)
+        return self.parameters
+
+    @functools.cached_property
+    def grid(self) -> FixedGrid:
+        """The ``NetworkGrid``, made on first use: it can take longer to build than a run."""
+        return FixedGrid(self._network, self._schedule.agents)
 
     @property
     def stage(self) -> str:
@@ -202,6 +219,9 @@ class StagedModel(GuardedModel, Generic[Report]):
         line_up_agent_records(self.datacollector, self.steps)
         self._trail.append(self._fingerprint())
 
+    def _has_ended(self) -> bool:
+        return bool(self._state.finished)
+
     def _describe_failure(self, error: BaseException) -> str:
         done = len(self._trail)
         return (
@@ -232,7 +252,7 @@ class StagedModel(GuardedModel, Generic[Report]):
     def _read_measures(self) -> None:
         raise NotImplementedError
 
-    def _has_ended(self) -> bool:
+    def _stock_row(self) -> tuple[Any, ...]:
         raise NotImplementedError
 
     def _fingerprint(self) -> int:

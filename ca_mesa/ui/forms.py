@@ -72,6 +72,14 @@ class Form:
         self.check(p)
         return p
 
+    def texts_of(self, p: Any) -> Texts:
+        """The settings that replay a run."""
+        with_start = {c.name for c in self.controls if c.start is not None} | set(self.starts)
+        values = {name: getattr(p, name) for name in {*p.changed(), *with_start}}
+        if not isinstance(p.network, str):
+            values["network"] = uploads.keep(p.network)
+        return self.changed({name: as_text(value) for name, value in values.items()}, {})
+
     def fields(self, given: Texts, error: str = "", prefix: str = "") -> list[dict[str, Any]]:
         """What the browser shows. An error stands under the field that it names, or the first."""
         texts, declared = self.filled(given), declarations(self.parameters)
@@ -130,16 +138,6 @@ def read_query(query: str) -> Texts:
 
 def address(path: str, texts: Mapping[str, str]) -> str:
     return f"{path}?{urlencode(texts, safe=',')}" if texts else path
-
-
-def texts_of(settings: Mapping[str, Any]) -> Texts:
-    """The address's form of a run's keywords."""
-    return {
-        name: uploads.keep(value)
-        if name == "network" and not isinstance(value, str)
-        else as_text(value)
-        for name, value in settings.items()
-    }
 
 
 def _network_editor(text: str) -> dict[str, Any]:

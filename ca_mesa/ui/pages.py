@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ca_mesa.parameters import ParameterError
-from ca_mesa.ui.forms import RIGHT, Form, Texts
+from ca_mesa.ui.forms import RIGHT, Form, Texts, address
 from ca_mesa.ui.herding import controls as herding
 from ca_mesa.ui.herding.compare import Compare
 from ca_mesa.ui.herding.many import ManyRuns
@@ -78,3 +78,11 @@ PAGES = (
     Page("/many", "Many runs", herding.FORM, ManyRuns),
     Page("/be-a-chooser", "Be a chooser", herding.SEAT_FORM, Seat),
 )
+
+
+def address_of(p: Any) -> str:
+    """The page that replays a run, or a ParameterError if the run is too large for the app."""
+    page = next(page for page in PAGES if page.form.parameters is type(p))
+    texts = page.form.texts_of(p)
+    page.form.checked(texts)
+    return address(page.path, texts)

@@ -56,10 +56,6 @@ class Playback(Scene):
     def more_buttons(self) -> Sequence[Button]:
         return ()
 
-    def column_names(self, model: Any, measure: str) -> Sequence[str]:
-        """For a measure that has several values in a round."""
-        raise NotImplementedError
-
     def take_over(self, earlier: Self) -> None:
         self.playing, self.speed, self._clock = earlier.playing, earlier.speed, time.perf_counter()
 
@@ -149,7 +145,7 @@ class Playback(Scene):
             if history[name].ndim == 1:
                 columns[name] = history[name]
             else:
-                columns |= zip(self.column_names(tape.model, name), history[name].T, strict=True)
+                columns |= zip(tape.model.share_names, history[name].T, strict=True)
         return pd.DataFrame(columns)
 
 

@@ -1,25 +1,203 @@
-import re
+"""Each flow in Chromium."""
 
+import io
+import re
+import socket
+
+import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
-from ca_mesa import simulate
+from ca_mesa import simulate, sweep
 from ca_mesa.herding.summaries import ending_in_words
+from ca_mesa.ui.lessons import LESSONS
 from tests.app.conftest import serving
+from tests.support import cli
+
+QUICK = {"k": 64, "rationality": "common", "epsilon": 0.5}
+QUERY = "k=64&rationality=common&epsilon=0.5"
+_INKED = """canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height)
+  .data.filter((value, at) => at % 4 == 3 && value).length"""
 
 
-def test_playing_draws_the_run_that_the_seed_gives(visit, address):
-    page, other_tab = visit(address), visit(address)
-    page.get_by_role("button", name="Play").click()
-    expect(page.get_by_text(ending_in_words(simulate(run_seed=1)))).to_be_visible()
-    expect(page.locator("path.line")).to_have_count(20 + 2)
-    expect(page.locator("path.line").first).to_have_attribute("d", re.compile(r"(L[\d.,]+){99}"))
-    expect(other_tab.get_by_text("Round 0")).to_be_visible()
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
 
 
-def test_solara_run(visit, tmp_path):
-    command = "solara", "run", "app.py", "--host", "127.0.0.1", "--no-check-version"
-    with serving(tmp_path, *command) as address:
+def status(page):
+    return expect(page.locator(".ca-progress [role=status]"))
+
+
+def type_in(page, name, text):
+    page.locator(f"[id='{name}']").fill(text)
+    page.keyboard.press("Enter")
+
+
+def download(page, kind):
+    with page.expect_download() as event:
+        press(page, kind)
+    return event.value.path().read_bytes()
+
+
+def test_play_pause_scrub_and_download(address, visit):
+    page, run = visit(address), simulate(run_seed=1, history=True)
+    press(page, "Play")
+    status(page).to_have_text(re.compile(r"Round [2-9]"))
+    press(page, "Pause")
+    press(page, "Run to the end")
+    status(page).to_have_text(ending_in_words(run))
+    for canvas in page.locator(".ca-body canvas:last-child").all():
+        assert canvas.evaluate(_INKED) > 1000
+    assert page.evaluate("document.documentElement.scrollHeight") <= 720
+    lowest = page.locator("[data-key=sure]").bounding_box()
+    assert lowest["y"] + lowest["height"] <= 720
+
+    table = pd.read_csv(io.BytesIO(download(page, "CSV")))
+    pd.testing.assert_frame_equal(table[run.history.columns], run.history)
+    assert download(page, "PNG").startswith(b"\x89PNG")
+    assert b"Share on each object" in download(page, "SVG")
+
+    page.get_by_label("Timeline").fill("5")
+    status(page).to_have_text("Round 5")
+    page.keyboard.press("ArrowLeft")
+    status(page).to_have_text("Round 4")
+    assert len(pd.read_csv(io.BytesIO(download(page, "CSV")))) == 4
+    press(page, "Reset")
+    status(page).to_have_text("Round 0")
+
+
+def test_the_address_follows_the_controls_and_replays(address, visit):
+    page = visit(address)
+    page.get_by_label("Slider for k").press("End")
+    expect(page).to_have_url(f"{address}/?k=64")
+    page.locator("#rationality").select_option("common")
+    expect(page.locator("#epsilon")).to_have_value("0.5")
+    press(page, "New seed")
+    expect(page).to_have_url(re.compile("run_seed="))
+    seed, other = int(page.url.rpartition("=")[2]), visit(page.url)
+    press(other, "Run to the end")
+    status(other).to_have_text(ending_in_words(simulate(**QUICK, run_seed=seed)))
+    status(page).to_have_text("Round 0")  # each tab has its own model
+    page.go_back()
+    expect(page.locator("#run_seed")).to_have_value("1")
+
+
+def test_an_impossible_setting_is_explained_and_the_page_goes_on(address, visit):
+    markup = "<img src=x onerror=alert(1)>"
+    page = visit(f"{address}/?k={markup}")
+    expect(page.get_by_role("alert")).to_contain_text(markup)
+    type_in(page, "k", "400")
+    expect(page.get_by_role("alert")).to_contain_text("k=400: must be 0, or from 2 to")
+    press(page, "Step")
+    status(page).to_have_text("Round 1")
+    type_in(page, "k", "4")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_inspect_by_click_and_by_keyboard(address, visit):
+    page = visit(address)
+    page.get_by_label("Presets").select_option("Twelve choosers, to follow by eye")
+    expect(page).to_have_url(re.compile("n_choosers=12"))
+    page.locator("[data-key=choosers] .ca-body").click(position={"x": 440, "y": 130})
+    expect(page.locator("[data-key=reasons]")).to_contain_text("Why Chooser 0 is there")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("[data-key=reasons]")).to_contain_text("Chooser 1 is on object")
+    press(page, "Step stage")
+    expect(page.locator("[aria-current=step]")).to_have_text("2. Try it")
+    press(page, "Step chooser")
+    expect(page.locator("[data-key=steps]")).to_contain_text("Round 1, experience: Chooser 0 had")
+
+
+def test_compare(address, visit):
+    page = visit(f"{address}/compare?rationality=common")
+    press(page, "Right")
+    type_in(page, "right.epsilon", "0.9")
+    expect(page.get_by_role("heading", name="Right: k = 64, epsilon = 0.9")).to_be_visible()
+    press(page, "Run to the end")
+    right = simulate(**QUICK | {"epsilon": 0.9}, run_seed=1)
+    status(page).to_contain_text(f"the right in round {right.round} with")
+
+
+def test_many_runs_can_be_cancelled_and_replayed(address, visit):
+    page = visit(f"{address}/many?certainty=none")
+    press(page, "Cancel")
+    expect(page.get_by_role("button", name="Go on")).to_be_enabled()
+
+    page = visit(f"{address}/?{QUERY}")
+    page.get_by_role("link", name="Many runs").click()
+    herds = [seed for seed in range(1, 101) if simulate(**QUICK, run_seed=seed).all_low]
+    status(page).to_contain_text(re.compile(f"100 of 100 .* and {len(herds)} with everyone on low"))
+    chart = page.locator("[data-key='run peak_low_share'] .ca-body")
+    size = chart.bounding_box()
+    chart.click(position={"x": size["width"] - 22, "y": size["height"] - 74})
+    expect(page).to_have_url(re.compile(r"/\?.*run_seed="))
+    assert int(page.url.rpartition("=")[2]) in herds
+
+
+def test_be_a_chooser(address, visit):
+    page = visit(f"{address}/be-a-chooser?max_rounds=3")
+    for turn in range(3):
+        status(page).to_contain_text(f"Round {turn + 1} of 3")
+        expect(page.locator(".ca-screen")).not_to_contain_text(re.compile("high|low"))
+        page.get_by_role("button", name="Object 2").click()
+    status(page).to_contain_text("A Bayesian in your seat had")
+    expect(page.get_by_text(": high")).to_have_count(2)
+
+
+def test_the_lessons_lead_from_one_to_the_next(address, visit):
+    page = visit(f"{address}/lessons")
+    for lesson in LESSONS.values():
+        page.get_by_role("link", name=lesson.title).click()
+        expect(page.locator(".ca-lesson h2")).to_have_text(lesson.title)
+        press(page, "Step")
+        status(page).to_have_text(re.compile("(Round|Period) 1$"))
+
+
+def test_a_network_of_ones_own(address, visit):
+    page = visit(address)
+    for content, expected in (
+        (b"from,to\nann,", "needs two names"),
+        (b"from,to\n<b>,bo", "2 nodes"),
+    ):
+        file = {"name": "class.csv", "mimeType": "text/csv", "buffer": content}
+        page.locator("[type=file]").first.set_input_files(file)
+        expect(page.locator(".ca-form")).to_contain_text(expected)
+    press(page, "Inspect")
+    expect(page.locator("[data-key=reasons]")).to_contain_text("Chooser '<b>' is on")
+
+
+@pytest.mark.parametrize("path", ["/", "/be-a-chooser"])
+def test_a_phone_needs_no_sideways_scrolling(path, address, visit):
+    page = visit(address + path)
+    page.set_viewport_size({"width": 360, "height": 740})
+    expect(page.locator(".ca-panel").first).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.locator(".ca-panel").first.bounding_box()["width"] > 320
+
+
+def test_solara_run_stays_offline(visit, tmp_path):
+    with serving(tmp_path, "solara", "run", "app.py", "--no-check-version") as address:
         page = visit(address)
-        page.get_by_role("button", name="Step").click()
-        expect(page.get_by_text("Round 1", exact=True)).to_be_visible()
+        press(page, "Step")
+        status(page).to_have_text("Round 1")
         page.close()
+
+
+def test_a_sweeps_row_opens_in_the_app(visit, tmp_path):
+    (edges := tmp_path / "net.csv").write_text("source,target\nann,bo\nbo,cy\n")
+    runs = sweep({"replicates": 2, "fixed": {"network": edges}}, tmp_path / "out", workers=1)
+    with serving(tmp_path, "ca_mesa", "replay", str(tmp_path / "out"), "1", "--app"):
+        while not (found := re.search(r"is at (\S+)", (tmp_path / "log").read_text())):
+            pass
+        page = visit(found[1])
+        press(page, "Run to the end")
+        status(page).to_contain_text(f"After {runs['rounds'][1]:,} rounds")
+        page.close()
+
+
+def test_a_busy_port_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = cli("app", "--port", port)
+    assert result.returncode == 1
+    assert f"port {port}: Address already in use" in result.stderr

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from ca_mesa.herding.model import CumulativeAdvantage
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.herding.summaries import ending_in_words, share_columns
+from ca_mesa.herding.summaries import ending_in_words
 from ca_mesa.parameters import Whole
 from ca_mesa.ui.herding import charts
 from ca_mesa.ui.herding.inspector import inspector
@@ -29,9 +29,6 @@ class HerdingPlayback(Playback):
     def __init__(self, settings: Sequence[Parameters], companions: Sequence[Any] = ()) -> None:
         super().__init__([maker(p) for p in settings], companions)
         self.crowds = [charts.Choosers(tape.model) for tape in self.tapes]
-
-    def column_names(self, model: Any, measure: str) -> Sequence[str]:
-        return share_columns(model)
 
     def more_buttons(self) -> Sequence[Button]:
         return [Button("Sort by object" if self.crowds[0].on_network else "Show seats", "view")]

@@ -41,14 +41,21 @@ module.exports = {
     this.chart.on("click", (event) => this.$emit("pick", this.lines[event.seriesIndex].values[event.dataIndex]));
     this.observer = new ResizeObserver(() => this.chart.resize());
     this.observer.observe(this.$el);
-    this.draw(this.panel);
+    // On a phone most charts are scrolled out of sight, and need not be drawn.
+    this.lookout = new IntersectionObserver((entries) => {
+      this.isInSight = entries.at(-1).isIntersecting;
+      this.draw(this.panel);
+    });
+    this.lookout.observe(this.$el);
   },
   beforeDestroy() {
     this.observer.disconnect();
+    this.lookout.disconnect();
     this.chart.dispose();
   },
   methods: {
     draw({ series, x, y }) {
+      if (!this.isInSight) return;
       this.lines = series.flatMap(({ x, y, colours, style, values }) => colours.map((colour, row) => {
         const data = new Float32Array(2 * x.length);
         x.forEach((value, at) => { data[2 * at] = value; data[2 * at + 1] = y[row * x.length + at]; });

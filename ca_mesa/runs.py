@@ -1,0 +1,108 @@
+"""What the finished runs of all models have in common."""
+
+from __future__ import annotations
+
+import functools
+import json
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ca_mesa.parameters import check_names
+from ca_mesa.records import read_only, run_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+History = dict[str, NDArray[Any]]
+_WORK_PER_CALL = 20_000_000  # table cells and links; Python sees Ctrl-C between calls
+_MOST_ROUNDS_PER_CALL = 2048
+
+
+class FinishedRun:
+    """A subclass also has its model's measures, and a ``summary``."""
+
+    parameters: Any
+    history_arrays: History
+    _record: tuple[Any, ...]
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value!r}" for name, value in self.outcomes.items())
+        return f"{type(self).__name__}(run_seed={self.parameters.run_seed}, {fields})"
+
+    @property
+    def rounds(self) -> int:
+        return int(self._record[0])
+
+    @property
+    def outcomes(self) -> dict[str, Any]:
+        """Every scalar outcome by name."""
+        return dict(zip(run_columns(type(self)), self._record, strict=True))
+
+    @functools.cached_property
+    def history(self) -> pd.DataFrame:
+        """A row per round, as in the Mesa model's DataCollector."""
+        import pandas as pd
+
+        self._require_history("round")
+        return pd.DataFrame({k: v for k, v in self.history_arrays.items() if k != "shares"})
+
+    @property
+    def share_history(self) -> NDArray[np.float64]:
+        """Rounds x objects or actions: the share of each."""
+        self._require_history("shares")
+        return read_only(self.history_arrays["shares"])
+
+    def history_table(self) -> pd.DataFrame:
+        """The history with its seed, and a named column for each share."""
+        import pandas as pd
+
+        table = self.history.assign(run_seed=self.parameters.run_seed)
+        if "shares" not in self.history_arrays:
+            return table
+        shares = pd.DataFrame(self.share_history, columns=self.share_names)  # type: ignore[attr-defined]
+        return pd.concat([table, shares], axis="columns")
+
+    def as_json(self) -> str:
+        """Strict JSON: a measure that is undefined is null."""
+        outcomes = {k: None if math.isnan(v) else v for k, v in self.outcomes.items()}
+        given = {"parameters": self.parameters.as_dict(), "run_seed": self.parameters.run_seed}
+        return json.dumps(given | outcomes | self._details(), allow_nan=False, default=str)
+
+    def _details(self) -> dict[str, Any]:
+        return {}
+
+    def _require_history(self, column: str) -> None:
+        if column not in self.history_arrays:
+            raise AttributeError("this history was not kept: run it with history=True")
+
+
+def chosen_columns(history: bool | Iterable[str], known: Mapping[str, type]) -> tuple[str, ...]:
+    if not isinstance(history, Iterable):
+        return tuple(known) if history else ()
+    names = [history] if isinstance(history, str) else list(history)
+    check_names(names, known, "history column")
+    return tuple(dict.fromkeys(["round", *names]))
+
+
+def rounds_per_call(work_per_round: int, max_rounds: int) -> int:
+    return min(max(1, _WORK_PER_CALL // work_per_round), _MOST_ROUNDS_PER_CALL, max_rounds)
+
+
+def play_out(state: Any, play: Callable[[], int], columns: Sequence[str]) -> History:
+    """``play`` fills the first rows of ``state.measured``, and returns how many."""
+    pieces: dict[str, list[NDArray[Any]]] = {name: [] for name in columns}
+    while not state.finished:
+        played = play()
+        for name, piece in pieces.items():
+            rows = state.measured_shares if name == "shares" else state.measured[name]
+            piece.append(rows[:played].copy())
+    return {name: np.concatenate(piece) for name, piece in pieces.items()}
+
+
+def in_rows(heading: Sequence[str], rows: Mapping[str, str]) -> str:
+    """A summary for the terminal."""
+    return "\n".join([*heading, "", *(f"  {label:<25}{value}" for label, value in rows.items())])
