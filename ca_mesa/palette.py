@@ -1,7 +1,7 @@
 """Colours that the figures and the app share. Blue against orange survives colour blindness."""
 
 from collections.abc import Iterable
-from itertools import cycle
+from itertools import cycle, islice
 
 HIGH = "#0072b2"
 LOW = "#d55e00"
@@ -16,3 +16,8 @@ def object_colours(is_high: Iterable[bool]) -> list[str]:
     """Blues for high-quality objects, and oranges for low."""
     highs, lows = cycle(_HIGH_SHADES), cycle(_LOW_SHADES)
     return [next(highs if high else lows) for high in is_high]
+
+
+def action_colours(count: int) -> list[str]:
+    """Okabe and Ito's colours, over again if there are many actions."""
+    return list(islice(cycle((HIGH, LOW, "#009e73", OTHER, "#56b4e9", "#e69f00", INK)), count))

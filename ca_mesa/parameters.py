@@ -10,6 +10,7 @@ import functools
 import inspect
 import numbers
 import operator
+import re
 import reprlib
 import secrets
 from collections.abc import Iterable, Mapping, Set
@@ -115,7 +116,7 @@ class OneOf:
         return str(value)
 
     def parse(self, text: str) -> Any:
-        return text.strip().lower()
+        return as_name(text)
 
 
 @dataclass(frozen=True)
@@ -226,6 +227,11 @@ class Settings:
         """The same, without those that are at their defaults."""
         defaults = type(self)
         return {k: v for k, v in vars(self).items() if v != getattr(defaults, k)}
+
+
+def as_name(text: str) -> str:
+    """Letter case, hyphens and spaces do not matter in a name."""
+    return re.sub(r"[-/ ]", "_", text.strip().lower())
 
 
 def as_text(value: Any) -> str:

@@ -1,6 +1,5 @@
 """Declare a measure once. Its attribute, its column and its place in a record follow."""
 
-import functools
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -37,7 +36,6 @@ def history_columns(owner: type) -> dict[str, type]:
     return {name: measure.kind for name, measure in measures_of(owner).items()}
 
 
-@functools.cache
 def run_columns(owner: type) -> dict[str, type]:
     """A run's outcomes are the measures of its last round."""
     return {"rounds" if n == "round" else n: kind for n, kind in history_columns(owner).items()}

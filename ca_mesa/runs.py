@@ -27,7 +27,11 @@ class FinishedRun:
 
     parameters: Any
     history_arrays: History
+    _outcome_names: tuple[str, ...]
     _record: tuple[Any, ...]
+
+    def __init_subclass__(cls) -> None:
+        cls._outcome_names = tuple(run_columns(cls))
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={value!r}" for name, value in self.outcomes.items())
@@ -40,7 +44,7 @@ class FinishedRun:
     @property
     def outcomes(self) -> dict[str, Any]:
         """Every scalar outcome by name."""
-        return dict(zip(run_columns(type(self)), self._record, strict=True))
+        return dict(zip(self._outcome_names, self._record, strict=True))
 
     @functools.cached_property
     def history(self) -> pd.DataFrame:

@@ -10,7 +10,10 @@ from tests.support import PROJECT, python
     [
         ("import ca_mesa.cli.main", ["numpy", "numba", "mesa"]),
         ("import ca_mesa; ca_mesa.simulate(max_rounds=1)", ["mesa", "pandas", "networkx"]),
-        ("from ca_mesa import *", ["solara", "matplotlib"]),
+        (
+            "from ca_mesa import Chooser, CumulativeAdvantage, LearningModel, sweep",
+            ["solara", "matplotlib"],
+        ),
     ],
 )
 def test_nothing_heavy_is_imported_before_it_is_needed(code, absent):

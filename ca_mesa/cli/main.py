@@ -7,8 +7,10 @@ import click
 
 from ca_mesa import __version__
 from ca_mesa.cli.app import app
+from ca_mesa.cli.fit import fit
+from ca_mesa.cli.game import game
 from ca_mesa.cli.results import export, replay, summary
-from ca_mesa.cli.run import run
+from ca_mesa.cli.run import learn, run, spread
 from ca_mesa.cli.studies import reproduce
 from ca_mesa.cli.sweep import sweep
 from ca_mesa.experiments import SweepError
@@ -16,7 +18,7 @@ from ca_mesa.parameters import ParameterError
 
 
 @click.group(
-    commands=[run, app, sweep, summary, export, replay, reproduce],
+    commands=[run, learn, spread, game, fit, app, sweep, summary, export, replay, reproduce],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="ca-mesa")

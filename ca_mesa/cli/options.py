@@ -32,6 +32,11 @@ def parsed(cls: Any, texts: Mapping[str, str | None]) -> dict[str, Any]:
     return {name: declared[name].domain.parse(t) for name, t in texts.items() if t is not None}
 
 
+def listed(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    """For an option that may be repeated, or hold several items with commas."""
+    return [item.strip() for text in given for item in text.split(",")]
+
+
 def work_options(command: Callable[..., None]) -> Callable[..., None]:
     """Where results go, and what does the work."""
     folder = click.Path(file_okay=False, path_type=Path)

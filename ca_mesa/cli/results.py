@@ -6,19 +6,15 @@ from typing import Any
 import click
 
 from ca_mesa.cli.app import serve, server_options
-from ca_mesa.cli.options import PICTURE, OutputFile
+from ca_mesa.cli.options import PICTURE, OutputFile, listed
 
 _folder = click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 
 
-def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    return [name.strip().replace("-", "_") for text in given for name in text.split(",")]
-
-
 @click.command()
 @_folder
-@click.option("--by", multiple=True, callback=_names, help="Default: the parameters that vary.")
-@click.option("--outcome", multiple=True, callback=_names, help="Default: the main ones.")
+@click.option("--by", multiple=True, callback=listed, help="Default: the parameters that vary.")
+@click.option("--outcome", multiple=True, callback=listed, help="Default: the main ones.")
 @click.option("--confidence", default=0.95, show_default=True)
 @click.option("--csv", type=OutputFile(".csv"), help="Save the table.")
 @click.option("--plot", type=PICTURE, help="Save a plot against the first --by.")
@@ -33,11 +29,11 @@ def summary(
     """Show a sweep's means with confidence intervals. Names may be listed with commas."""
     from ca_mesa.experiments.results import Results
     from ca_mesa.experiments.summaries import summarise
-    from ca_mesa.parameters import check_names
+    from ca_mesa.parameters import as_name, check_names
     from ca_mesa.tables import save_table
 
     results = Results(folder)
-    design = results.design
+    design, by, outcome = results.design, [*map(as_name, by)], [*map(as_name, outcome)]
     by = by or [*design["grid"], *dict.fromkeys(name for case in design["cases"] for name in case)]
     outcome = outcome or list(results.model.headline)
     check_names([*by, *outcome], results.columns, "column")

@@ -38,14 +38,19 @@ def long_kernel(function: Function) -> Function:
 
 
 @functools.cache
-def direct(function: Any) -> Any:
+def direct(function: Any, **types: Any) -> Any:
     """A kernel's machine code for its annotated types: a call skips a microsecond of dispatch."""
     if not JIT_ENABLED:
         return function
-    hints = (p.annotation for p in inspect.signature(function.py_func).parameters.values())
-    return function.compile(
-        tuple(getattr(h, "_numba_type_", None) or as_numba_type(h) for h in hints)
+    parameters = inspect.signature(function.py_func).parameters.values()
+    signature = (
+        types[p.name] if p.name in types else _numba_type(p.annotation) for p in parameters
     )
+    return function.compile(tuple(signature))
+
+
+def _numba_type(hint: Any) -> Any:
+    return getattr(hint, "_numba_type_", None) or as_numba_type(hint)
 
 
 def _compile(function: Function, **options: bool) -> Function:
@@ -68,10 +73,22 @@ class _PackageCache(FunctionCache):
         self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        if _holds_a_users_class(sig):
+            return None
         compiled = super().load_overload(sig, target_context)
         if compiled is None:
             _announce_compiling()
         return compiled
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        if not _holds_a_users_class(sig):
+            super().save_overload(sig, data)
+
+
+def _holds_a_users_class(signature: Any) -> bool:
+    """Its source is not watched, so its machine code must not be kept."""
+    classes = (getattr(kind, "instance_class", _PackageCache) for kind in signature)
+    return not all(cls.__module__.startswith("ca_mesa.") for cls in classes)
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""Two ways to loop over agents that compile well: over a range, and over a flagged few."""
+"""Ways to loop that compile well: over a range, a flagged few, or the start of a row."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import types
+from numba.core.imputils import impl_ret_borrowed
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, overload
 
@@ -80,3 +81,23 @@ def _prefetch_start(typing_context, row):  # type: ignore[no-untyped-def]
         return context.get_dummy_value()
 
     return types.none(row), generate
+
+
+def first(row: Vector[Any], count: int) -> Any:
+    """``row[:count]``, unchecked when compiled, so that a constant count stays a constant."""
+    return row[:count]
+
+
+@overload(first, jit_options={"forceinline": True})
+def _compiled_first(row, count):  # type: ignore[no-untyped-def]
+    return lambda row, count: _shortened(row, count)
+
+
+@intrinsic
+def _shortened(typing_context, row, count):  # type: ignore[no-untyped-def]
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(row)(context, builder, arguments[0])
+        array.nitems, array.shape = arguments[1], builder.insert_value(array.shape, arguments[1], 0)
+        return impl_ret_borrowed(context, builder, row, array._getvalue())
+
+    return row(row, types.int64), generate

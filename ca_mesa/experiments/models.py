@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import ca_mesa
+from ca_mesa.contagion import parameters as contagion
 from ca_mesa.herding import outcomes as herding_outcomes
 from ca_mesa.herding.parameters import Parameters
+from ca_mesa.learning import outcomes as learning_outcomes
+from ca_mesa.learning import parameters as learning_parameters
 from ca_mesa.parameters import Settings
 
 
@@ -44,4 +47,20 @@ HERDING = Model(
     herding_outcomes.HISTORY_COLUMNS,
     ("share_high", "all_low", "gini", "total_search_cost", "rounds", "converged"),
 )
-MODELS = {model.name: model for model in (HERDING,)}
+LEARNING = Model(
+    "learning",
+    learning_parameters.Parameters,
+    _Public("learn"),
+    learning_outcomes.RUN_COLUMNS,
+    learning_outcomes.HISTORY_COLUMNS,
+    ("efficient", "share_efficient", "first_share", "mean_payoff"),
+)
+CONTAGION = Model(
+    "contagion",
+    contagion.Parameters,
+    _Public("spread"),
+    contagion.RUN_COLUMNS,
+    contagion.HISTORY_COLUMNS,
+    ("died_out", "share", "peak_share"),
+)
+MODELS = {model.name: model for model in (HERDING, LEARNING, CONTAGION)}

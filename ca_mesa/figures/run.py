@@ -1,19 +1,23 @@
-"""One run's history in four charts."""
+"""One run's history, for each model."""
+
+from collections.abc import Callable
+from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from ca_mesa import palette
-from ca_mesa.figures.style import log_axis, panels
+from ca_mesa.contagion.simulation import ContagionRun
+from ca_mesa.figures.style import legend_below, log_axis, panels, plain
 from ca_mesa.herding.simulation import Run
-from ca_mesa.herding.summaries import ending_in_words, setting_in_words
+from ca_mesa.learning.simulation import LearningRun
 
 
-def run_figure(run: Run) -> Figure:
+def _herding(run: Run) -> Figure:
     history, rounds = run.history, run.history["round"]
     figure, (shares, epsilon, gini, cost) = panels(2, 2, (10, 6.5), sharex=True)
-    figure.suptitle(f"{setting_in_words(run.parameters)}\n{ending_in_words(run)}", fontsize=11)
+    figure.suptitle(_heading(run), fontsize=11)
     dot = "o" if run.rounds == 1 else None
 
     colours = palette.object_colours(run.is_high)
@@ -43,3 +47,37 @@ def run_figure(run: Run) -> Figure:
         ax.set_xlabel("Round (log scale)")
         log_axis(ax, "x")
     return figure
+
+
+def _learning(run: LearningRun) -> Figure:
+    figure, (shares, payoff) = panels(1, 2, (10, 4), sharex=True)
+    figure.suptitle(_heading(run), fontsize=11)
+    labels, rounds = run.parameters.table.labels, run.history["round"]
+    lines = zip(run.share_history.T, labels, palette.action_colours(len(labels)), strict=True)
+    for share, label, colour in lines:
+        shares.plot(rounds, share, color=colour, label=plain(label) if len(labels) <= 20 else None)
+    shares.set(title="Chance of each action", ylim=(0, 1.02), xlabel="Round (log scale)")
+    payoff.plot(rounds, run.history["mean_payoff"], color=palette.INK, lw=1)
+    payoff.set(title="Mean payoff", xlabel="Round (log scale)")
+    log_axis(shares, "x")
+    legend_below(figure, shares)
+    return figure
+
+
+def _contagion(run: ContagionRun) -> Figure:
+    figure, (ax,) = panels(1, 1, (7, 4))
+    figure.suptitle(_heading(run), fontsize=11)
+    ax.plot(run.history["round"], run.history["share"], color=palette.HIGH)
+    ax.set(xlabel="Round", ylabel="Share who follow the new strategy", ylim=(0, 1.02))
+    return figure
+
+
+def _heading(run: Any) -> str:
+    return plain(run.summary().partition("\n\n")[0])
+
+
+FIGURES: dict[str, Callable[[Any], Figure]] = {
+    "herding": _herding,
+    "learning": _learning,
+    "contagion": _contagion,
+}

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
-from ca_mesa.parameters import OrNone, Real, Settings, Whole, parameter, refuse
+from ca_mesa.parameters import OrNone, Real, Settings, Whole, as_name, parameter, refuse
 
 if TYPE_CHECKING:
     from ca_mesa.networks.network import Network
@@ -28,8 +27,7 @@ class NetworkChoice:
         return f"one of {', '.join(NAMES)}, a file, or a networkx graph"
 
     def parse(self, text: str) -> Any:
-        name = re.sub(r"[- ]", "_", text.strip().lower())
-        return name if name in NAMES else text
+        return as_name(text) if as_name(text) in NAMES else text
 
     def clean(self, name: str, value: Any) -> Any:
         if value is None or (isinstance(value, str) and self.parse(value) in NAMES):
@@ -68,7 +66,7 @@ class Shape(Settings):
 
     @classmethod
     def cleaned(cls, given: dict[str, Any]) -> dict[str, Any]:
-        if given.get("k") is None and _sets_degrees(given.get("network") or NAMES[0]):
+        if given.get("k") is None:
             given = {name: value for name, value in given.items() if name != "k"}
         return super().cleaned(given)
 
@@ -104,11 +102,28 @@ class Shape(Settings):
             )
         return values | {"k": None}
 
+    @classmethod
+    def unlinked(cls, values: dict[str, Any], advice: str) -> dict[str, Any]:
+        """The same for a run that uses no network."""
+        for name in cls.network_keys(values):
+            raise refuse(name, values[name], advice)
+        return values | {"k": None}
+
+    @staticmethod
+    def network_keys(values: dict[str, Any]) -> list[str]:
+        """Those of the values that ask for a network."""
+        names = ("network", "k", *_OWN_DEFAULTS)
+        return [name for name in names if values.get(name) not in (None, NAMES[0])]
+
+    @property
+    def is_linked(self) -> bool:
+        return self.k is not None or self.network != NAMES[0]
+
     def n_links(self, n_nodes: int) -> int:
         """One-way links."""
         if not isinstance(self.network, str):
             return self.network.n_links
-        return n_nodes * (n_nodes - 1 if self.k is None else self.k)
+        return n_nodes * (n_nodes - 1 if self.network == "complete" else self.k or 0)
 
     def most_neighbours(self, n_nodes: int) -> int:
         """A bound on how many one node watches."""

@@ -16,7 +16,7 @@ _RUN_SEEDS = 1 << 62
 def network_for(shape: Shape, n_nodes: int, seed: int) -> Network:
     if not isinstance(shape.network, str):
         return shape.network
-    degree = n_nodes - 1 if shape.k is None else shape.k
+    degree = n_nodes - 1 if shape.network == "complete" else shape.k or 0
     match shape.network:
         case "regular" | "complete":
             return random_regular(n_nodes, degree, seed)

@@ -1,3 +1,3 @@
 """Ready experiments, each of which ends in a report. A study is a module with ``run(bench)``."""
 
-REPRODUCTIONS = ("paper", "rounding")
+REPRODUCTIONS = ("paper", "chapter", "rounding")

@@ -1,9 +1,9 @@
 """A published claim, the statistic that tests it, and how the verdict is worked out."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from ca_mesa.studies.statistics import Of, Sample, Statistic
 
 CONFIDENCE = 0.99  # a report makes about a hundred comparisons
 AGREES, DIFFERS, INCONCLUSIVE = "agrees", "differs", "inconclusive"
+MOSTLY, SOMETIMES = "mostly", "for some parameters"
 _TOO_WIDE = 0.15  # a share that is known no better than this confirms nothing
 _FEW = 10
 _ROUNDING = 1e-9
@@ -23,6 +24,12 @@ METHOD = (
     f"that interval reaches further than {_TOO_WIDE} each way. A trend or a range *agrees* if our "
     "whole bootstrap interval lies within the claim. It *differs* if the interval still lies "
     "outside after widening for the source's own sampling error. Anything else is *inconclusive*."
+)
+METHOD_FOR_ALWAYS = (
+    "Where something is said to happen always, the table shows its share of runs at the worst "
+    "value of the parameter. It *agrees* if no run is an exception, and holds *mostly* if that "
+    "share is clearly over a half. If it is clearly under a half, the claim holds *for some "
+    "parameters* when it is clearly over at another value, and otherwise it *differs*."
 )
 
 
@@ -102,6 +109,49 @@ class Share:
         if not -up <= ours - self.share <= down:
             return Finding(ours, low, high, DIFFERS)
         return Finding(ours, low, high, INCONCLUSIVE if (down + up) / 2 > _TOO_WIDE else AGREES)
+
+
+@dataclass(frozen=True)
+class Exactly:
+    """A number that involves no chance, as the source rounds it."""
+
+    value: float
+    digits: int = 9
+
+    def __str__(self) -> str:
+        return f"{self.value:g}"
+
+    def judge(self, statistic: Statistic, sample: Sample) -> Finding:
+        ours, low, high = estimate(statistic, sample)
+        return Finding(
+            ours, low, high, AGREES if round(ours, self.digits) == self.value else DIFFERS
+        )
+
+
+@dataclass(frozen=True)
+class Always:
+    """It happens in every run, and at each of these values of a parameter."""
+
+    name: str = ""
+    values: Sequence[Any] = (None,)
+
+    def __str__(self) -> str:
+        return "always" + f", for any {self.name}" * bool(self.name)
+
+    def judge(self, statistic: Statistic, sample: Sample) -> Finding:
+        each = []
+        for value in self.values:
+            part = statistic.at(**{self.name: value}) if self.name else statistic
+            share, n, _ = share_of(part, sample)
+            each.append((share, *wilson(share, n, CONFIDENCE)))
+        worst, best = min(each), max(each)
+        if worst[0] == 1:
+            return Finding(*worst, AGREES)
+        if worst[1] > 0.5:
+            return Finding(*worst, MOSTLY)
+        if worst[2] < 0.5 < best[1]:
+            return Finding(*worst, SOMETIMES)
+        return Finding(*worst, DIFFERS if worst[2] < 0.5 else INCONCLUSIVE)
 
 
 def share_of(statistic: Statistic, sample: Sample) -> tuple[float, int, float]:

@@ -69,7 +69,7 @@ def Sheet() -> Any:
 
     def upload(names: list[str], buffers: list[Any] = [b""]) -> None:  # noqa: B006
         try:
-            edit({names[0]: uploads.receive(names[1], bytes(buffers[0]))})
+            edit({names[0]: uploads.receive(names[0], names[1], bytes(buffers[0]))})
         except ParameterError as error:
             set_refused((texts, names[0], str(error)))
 
@@ -82,11 +82,9 @@ def Sheet() -> Any:
     ]
     form = Fields(
         sides=sides,
-        presets=list(page.form.presets),
+        presets=list(page.presets),
         event_edit=lambda change: edit({str(change[0]): str(change[1])}),
-        event_preset=lambda name: router.push(
-            address(page.path, read_query(page.form.presets[name]))
-        ),
+        event_preset=lambda name: router.push(address(page.path, read_query(page.presets[name]))),
         event_upload=upload,
     )
     screen, widget = Screen.element(), solara.use_ref(None)

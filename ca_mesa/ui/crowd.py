@@ -20,9 +20,11 @@ _MOST_LINKS = 2000
 class Crowd:
     def __init__(self, shape: Shape, network: Network) -> None:
         self._shape, self._network = shape, network
-        self.has_structure = layout.has_structure(shape, len(network)) and network.n_links > 0
+        self.has_structure = network.n_links > 0 and layout.has_structure(shape, len(network))
         self._grid = layout.grid(len(network))
-        self._grid_radii = np.full(len(network), 0.42 / math.ceil(math.sqrt(len(network) / 2)))
+        self._grid_radii = np.full(
+            len(network), 0.42 / max(3, math.ceil(math.sqrt(len(network) / 2)))
+        )
 
     def on_network(self, shades: NDArray[Any], **panel: Any) -> Dots:
         return Dots(shades=shades, **self._places, **panel)

@@ -67,7 +67,7 @@ def _axis(ax: Any, which: str, axis: Axis) -> None:
 def _dots(ax: Any, dots: Dots) -> None:
     if dots.links is not None:
         ax.add_collection(LineCollection(dots.points[dots.links], color="#0002", lw=0.4, zorder=0))
-    size, colours = 2 * dots.radii, np.array(dots.palette)[dots.shades]
+    size, colours = 2 * dots.radii, np.array(dots.palette)[dots.shades.astype(int)]
     place = {"offsets": dots.points, "offset_transform": ax.transData, "units": "xy"}
     ax.add_collection(EllipseCollection(size, size, 0, color=colours, **place))
     ax.set(xlim=(-0.06, 2.06), ylim=(1.06, -0.06), aspect="equal")

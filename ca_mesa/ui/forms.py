@@ -28,6 +28,7 @@ class Control:
     start: str | None = None  # in place of the model's default
     most: float | None = None  # a cap below the model's own
     group: str = ""  # named groups start folded
+    cleared_by: str = ""  # a change of that control makes this one's value meaningless
     editor: Callable[[str], dict[str, Any]] | None = None  # more for the field to show
 
 
@@ -53,7 +54,10 @@ class Form:
         """Without the older settings that no longer apply. An empty text means the default."""
         texts = {name: text for name, text in {**given, **changes}.items() if text}
         for control in self.controls:
-            if control.name not in changes and not self._applies(control, self.filled(texts)):
+            is_void = control.cleared_by in changes or not self._applies(
+                control, self.filled(texts)
+            )
+            if is_void and control.name not in changes:
                 texts.pop(control.name, None)
         return {c.name: texts[c.name] for c in self.controls if c.name in texts}
 
@@ -75,7 +79,9 @@ class Form:
     def texts_of(self, p: Any) -> Texts:
         """The settings that replay a run."""
         with_start = {c.name for c in self.controls if c.start is not None} | set(self.starts)
-        values = {name: getattr(p, name) for name in {*p.changed(), *with_start}}
+        values = {
+            name: getattr(p, name) for name in {*p.changed(), *with_start} if hasattr(p, name)
+        }
         if not isinstance(p.network, str):
             values["network"] = uploads.keep(p.network)
         return self.changed({name: as_text(value) for name, value in values.items()}, {})
@@ -122,11 +128,11 @@ class Form:
         name, domain = control.name, declarations(self.parameters)[control.name].domain
         if len(text) > _LONGEST_TEXT:
             raise refuse(name, text, f"must be at most {_LONGEST_TEXT:,} characters in the app")
-        if name == "network":
-            if text.startswith(uploads.PREFIX):
-                return uploads.find(text)
-            return OneOf(NAMES).clean(name, domain.parse(text))
+        if name == "network" and text.startswith(uploads.PREFIX):
+            return uploads.find(text)
         value = domain.parse(text)
+        if control.options and isinstance(value, str):  # so that no text is ever taken for a path
+            return OneOf(tuple(control.options)).clean(name, value)
         if control.most is not None and isinstance(value, int | float) and value > control.most:
             raise refuse(name, value, f"must be at most {control.most:,} in the app")
         return value

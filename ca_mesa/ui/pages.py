@@ -11,6 +11,9 @@ from ca_mesa.ui.herding.compare import Compare
 from ca_mesa.ui.herding.many import ManyRuns
 from ca_mesa.ui.herding.seat import Seat
 from ca_mesa.ui.herding.watch import Watch
+from ca_mesa.ui.learning import controls as learning
+from ca_mesa.ui.learning import culture
+from ca_mesa.ui.learning.games import Games
 from ca_mesa.ui.scene import Scene
 
 
@@ -23,6 +26,11 @@ class Page:
     form: Form
     scene: Callable[..., Scene]
     right: Mapping[str, str] | None = None
+    own_presets: Mapping[str, str] | None = None
+
+    @property
+    def presets(self) -> Mapping[str, str]:
+        return self.own_presets or self.form.presets
 
     def sides(self, texts: Texts) -> list[Texts]:
         if self.right is None:
@@ -74,15 +82,17 @@ class Reading:
 WATCH = Page("/", "Watch", herding.FORM, Watch)
 PAGES = (
     WATCH,
-    Page("/compare", "Compare", herding.FORM, Compare, right={"k": "64"}),
+    Page("/compare", "Compare", herding.FORM, Compare, {"k": "64"}, herding.PAIRS),
     Page("/many", "Many runs", herding.FORM, ManyRuns),
     Page("/be-a-chooser", "Be a chooser", herding.SEAT_FORM, Seat),
+    Page("/games", "Games", learning.FORM, Games, {"rule": "replicator"}),
+    Page("/culture", "Culture", culture.FORM, culture.Culture),
 )
 
 
 def address_of(p: Any) -> str:
     """The page that replays a run, or a ParameterError if the run is too large for the app."""
-    page = next(page for page in PAGES if page.form.parameters is type(p))
+    page = next(page for page in PAGES if issubclass(page.form.parameters, type(p)))
     texts = page.form.texts_of(p)
     page.form.checked(texts)
     return address(page.path, texts)

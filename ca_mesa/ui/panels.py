@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
+
+from ca_mesa import palette
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +37,20 @@ class Axis:
     least: float | None = 0
     most: float | None = None
     scale: Literal["linear", "log", "percent", "whole"] = "linear"
+
+
+SHARE = Axis(most=1, scale="percent")
+
+
+def line(
+    name: str, history: Any, column: str, colour: str = palette.INK, style: Any = "line"
+) -> Series:
+    """One measure against the round."""
+    return Series(name, history["round"], [history[column]], [colour], style)
+
+
+def level(name: str, x: Axis, height: float) -> Series:
+    return Series(name, np.array([x.least, x.most]), [[height, height]], [palette.MUTED], "dashed")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,8 +24,6 @@ _MOST_CELLS = 2_000_000  # in a download
 class Playback(Scene):
     """The runs of ``makers`` last to their own ends, and those of ``companions`` keep up."""
 
-    unit = "Round"
-
     def __init__(
         self, makers: Sequence[Callable[[], Any]], companions: Sequence[Callable[[], Any]] = ()
     ) -> None:
@@ -92,14 +90,14 @@ class Playback(Scene):
         ]
         furthest = max(tape.furthest for tape in self.tapes)
         timeline = _position(self.round), _position(furthest)
-        status = f"{self.unit} {self.round:,}" if going else self.ending()
+        status = f"Round {self.round:,}" if going else self.ending()
         return Frame(buttons, status, self.panels(), timeline, not self.busy)
 
     def time_axis(self) -> Axis:
         """Linear while the run is short. It widens in jumps, so that lines visibly grow."""
         if self.round <= 30:
-            return Axis(self.unit, 0, 10 if self.round <= 10 else 30)
-        return Axis(self.unit, 1, 10 ** math.ceil(math.log10(self.round)), "log")
+            return Axis("Round", 0, 10 if self.round <= 10 else 30)
+        return Axis("Round", 1, 10 ** math.ceil(math.log10(self.round)), "log")
 
     def on_play(self, _: Any) -> None:
         if self.busy:

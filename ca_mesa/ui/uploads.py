@@ -1,13 +1,15 @@
-"""Networks that visitors bring. An address names one by a key, and never by a path."""
+"""Files that visitors bring. An address names a network by a key, and never by a path."""
 
 import hashlib
 import threading
 
 from cachetools import LRUCache
 
+from ca_mesa.learning.game_files import read_game
 from ca_mesa.networks.files import parse_network
 from ca_mesa.networks.network import Network
 from ca_mesa.parameters import refuse
+from ca_mesa.tables import TextFile
 
 MAX_BYTES = 3_000_000
 PREFIX = "upload-"
@@ -23,9 +25,12 @@ def keep(network: Network) -> str:
     return key
 
 
-def receive(name: str, content: bytes) -> str:
+def receive(setting: str, name: str, content: bytes) -> str:
+    """A file's text in the address. A game is small enough to stand there whole."""
     if len(content) > MAX_BYTES:
-        raise refuse("network", name, f"must be at most {MAX_BYTES // 10**6} MB in the app")
+        raise refuse(setting, name, f"must be at most {MAX_BYTES // 10**6} MB in the app")
+    if setting.endswith("game"):
+        return str(read_game(TextFile.from_bytes(name[-80:], content)))
     return keep(parse_network(name[-80:], content))
 
 

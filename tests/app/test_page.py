@@ -150,7 +150,7 @@ def test_the_lessons_lead_from_one_to_the_next(address, visit):
         page.get_by_role("link", name=lesson.title).click()
         expect(page.locator(".ca-lesson h2")).to_have_text(lesson.title)
         press(page, "Step")
-        status(page).to_have_text(re.compile("(Round|Period) 1$"))
+        status(page).to_have_text("Round 1")
 
 
 def test_a_network_of_ones_own(address, visit):

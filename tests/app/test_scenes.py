@@ -43,7 +43,7 @@ def settle(scene, action, value=None):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.title)
 def test_every_parameter_has_a_control_and_every_preset_runs(page):
     assert {c.name for c in page.form.controls} == set(declarations(page.form.parameters))
-    for query in page.form.presets.values():
+    for query in page.presets.values():
         frame = scene_at(f"{page.path}?{query}").frame()
     assert exports.picture(frame.panels, "$x", "png").startswith(b"\x89PNG")
 

@@ -11,10 +11,9 @@ from ca_mesa import palette
 from ca_mesa.herding.model import CumulativeAdvantage
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.ui.crowd import Crowd
-from ca_mesa.ui.panels import Axis, Chart, Dots, Series
+from ca_mesa.ui.panels import SHARE, Axis, Chart, Dots, Series, level, line
 
 History = NDArray[np.void]
-SHARE = Axis(most=1, scale="percent")
 _MOST_LINES = 20
 _PALE = "#c6c6c6"
 
@@ -54,16 +53,6 @@ class Choosers:
         return Chart(series=series, note=note, **chart)
 
 
-def line(
-    name: str, history: History, column: str, colour: str = palette.INK, style: Any = "line"
-) -> Series:
-    return Series(name, history["round"], [history[column]], [colour], style)
-
-
-def _level(name: str, x: Axis, height: float) -> Series:
-    return Series(name, np.array([x.least, x.most]), [[height, height]], [palette.MUTED], "dashed")
-
-
 def gini_by_chance(p: Parameters) -> float:
     """For Poisson counts, whose mean absolute difference has a closed form."""
     twice = 2 * p.n_choosers / p.n_objects
@@ -71,13 +60,13 @@ def gini_by_chance(p: Parameters) -> float:
 
 
 def gini(p: Parameters, lines: list[Series], x: Axis, note: str = "") -> Chart:
-    series = [*lines, _level("chance", x, gini_by_chance(p))]
+    series = [*lines, level("chance", x, gini_by_chance(p))]
     title = "Inequality (Gini)"
     return Chart(key="gini", title=title, note=note, span=3, series=series, x=x, y=Axis(most=1))
 
 
 def cost(p: Parameters, lines: list[Series], x: Axis, note: str = "") -> Chart:
-    series = [*lines, _level("chance", x, 1 - p.n_high / p.n_objects)]
+    series = [*lines, level("chance", x, 1 - p.n_high / p.n_objects)]
     title = "Search cost"
     return Chart(key="cost", title=title, note=note, span=3, series=series, x=x, y=Axis(most=1))
 

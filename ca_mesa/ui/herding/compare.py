@@ -7,7 +7,7 @@ from ca_mesa.herding.parameters import Parameters
 from ca_mesa.parameters import differences_in_words
 from ca_mesa.ui.herding import charts
 from ca_mesa.ui.herding.watch import HerdingPlayback
-from ca_mesa.ui.panels import Panel, Series
+from ca_mesa.ui.panels import SHARE, Panel, Series, line
 
 _SIDES = "Left", "Right"
 
@@ -30,14 +30,14 @@ class Compare(HerdingPlayback):
         shares, dots = [], []
         for at, (side, crowd, model) in enumerate(zip(_SIDES, self.crowds, models, strict=True)):
             title = f"{side}: {self._names[at]}"
-            chart = {"key": f"shares {side}", "title": title, "span": 6, "x": x, "y": charts.SHARE}
+            chart = {"key": f"shares {side}", "title": title, "span": 6, "x": x, "y": SHARE}
             shares.append(crowd.shares(model, histories[at], **chart))
             note = "" if model.running else f"ended in round {model.round:,}"
             dots.append(crowd.dots(model, key=f"dots {side}", title=side, note=note, span=3))
 
         def lines(column: str) -> list[Series]:
             sides = zip(("left", "right"), histories, (palette.INK, palette.OTHER), strict=True)
-            return [charts.line(side, history, column, colour) for side, history, colour in sides]
+            return [line(side, history, column, colour) for side, history, colour in sides]
 
         p = models[0].parameters
         ginis = ", ".join("none" if m.all_low else f"{m.gini:.2f}" for m in models)

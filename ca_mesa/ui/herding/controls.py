@@ -99,3 +99,9 @@ SEAT_FORM = dataclasses.replace(
         "In a trusting crowd": "k=16&rationality=common&epsilon=0",
     },
 )
+PAIRS = {
+    "Two neighbours, and 64": "k=2&right.k=64",
+    "Alone, and with neighbours": "k=0&right.k=8",
+    "Trusting, and doubting": "k=64&rationality=common&epsilon=0.5&right.epsilon=0.95",
+    "A ring lattice, and a random network": "network=ring&right.network=regular",
+}

@@ -4,8 +4,7 @@ import numpy as np
 
 from ca_mesa import palette
 from ca_mesa.herding.agents import Chooser
-from ca_mesa.ui.herding.charts import SHARE
-from ca_mesa.ui.panels import Axis, Card, Chart, Panel, Series, Words
+from ca_mesa.ui.panels import SHARE, Axis, Card, Chart, Panel, Series, Words
 
 _STEPS = {
     "choose": "Choose",

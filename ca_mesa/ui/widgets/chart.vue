@@ -38,7 +38,7 @@ module.exports = {
   watch: { panel: "draw" },
   mounted() {
     this.chart = this.echarts.init(this.$el);
-    this.chart.on("click", (event) => this.$emit("pick", this.lines[event.seriesIndex].values[event.dataIndex]));
+    this.chart.on("click", ({ seriesIndex, dataIndex }) => this.$emit("pick", this.lines[seriesIndex].values[dataIndex]));
     this.observer = new ResizeObserver(() => this.chart.resize());
     this.observer.observe(this.$el);
     // On a phone most charts are scrolled out of sight, and need not be drawn.

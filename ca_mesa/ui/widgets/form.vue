@@ -22,6 +22,19 @@
                :aria-label="`Slider for ${field.name}`" :aria-valuetext="field.text"
                @input="$set(drafts, field.name, field.stops[$event.target.value])"
                @change="set(field, field.stops[$event.target.value])">
+        <div v-if="field.table" class="ca-table">
+          <table aria-label="Payoffs">
+            <tr v-for="(row, r) in tableOf(field)">
+              <td v-for="(cell, c) in row">
+                <input v-if="r || c" :value="cell" :aria-label="r && c ? `${row[0]} against ${tableOf(field)[0][c]}` : 'Name of an action'"
+                       @input="setCell(field, r, c, $event.target.value)" @keydown.enter="apply(field)">
+              </td>
+            </tr>
+          </table>
+          <button type="button" @click="apply(field)">Apply</button>
+          <button type="button" aria-label="Add an action" @click="resize(field, 1)">+</button>
+          <button type="button" aria-label="Remove an action" @click="resize(field, -1)">−</button>
+        </div>
         <label v-if="field.upload" class="ca-upload">Use a file of your own…<input type="file" @change="send(field, $event.target)"></label>
         <p v-if="field.remark" class="ca-remark">{{ field.remark }}</p>
         <p v-if="field.error" class="ca-error" role="alert">{{ field.error }}</p>
@@ -32,7 +45,7 @@
 
 <script>
 module.exports = {
-  data: () => ({ side: 0, drafts: {} }),
+  data: () => ({ side: 0, drafts: {}, table: null }),
   computed: {
     shownSide() {
       return Math.min(this.side, this.sides.length - 1);
@@ -48,6 +61,7 @@ module.exports = {
       // What is being typed now outlives the answer to the edit before it.
       const { id, type } = document.activeElement, typing = type === "text" && id !== this.sent && this.drafts[id];
       this.drafts = typing ? { [id]: typing } : {};
+      if (!this.hasError(this.sides.flat())) this.table = null;
       this.$nextTick(this.unfoldErrors);
     },
   },
@@ -66,6 +80,29 @@ module.exports = {
     },
     set(field, value) {
       this.edit([(this.sent = field.name), String(value)]);
+    },
+    tableOf(field) {
+      return this.table || field.table;
+    },
+    setCell(field, r, c, text) {
+      const rows = this.tableOf(field).map((row) => [...row]), twin = rows[c]?.[r];
+      if (!(r && c) && twin === rows[r][c]) rows[c][r] = text; // an action that both players have
+      rows[r][c] = text;
+      this.table = rows;
+    },
+    resize(field, change) {
+      const rows = this.tableOf(field), isTable = rows[0].length > 2, name = `action ${rows.length}`;
+      const blank = rows[1][1].includes(",") ? "(0, 0)" : "0";
+      if (change > 0) {
+        const wider = rows.map((row, r) => (isTable ? [...row, r ? blank : name] : row));
+        this.table = [...wider, wider[0].map((_, c) => (c ? blank : name))];
+      } else if (rows.length > 3) {
+        this.table = rows.slice(0, -1).map((row) => (row.length > 3 ? row.slice(0, -1) : row));
+      }
+    },
+    apply(field) {
+      const text = this.tableOf(field).map((row) => row.join("\t")).join("\n");
+      this.upload([field.name, "The table"], [new TextEncoder().encode(text).buffer]);
     },
     async send(field, input) {
       // One byte past the limit is enough for the server to refuse the file.

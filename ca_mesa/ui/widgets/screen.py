@@ -35,6 +35,10 @@ class Screen(ipyvue.VueTemplate):
                 scene.take_over(earlier)
             self._send_frame(afresh=True)
 
+    def close(self) -> None:
+        self._scene = self.frame = None
+        super().close()
+
     def vue_ready(self, _: Any) -> None:
         self._send_frame(afresh=True)
 

@@ -1,0 +1,1 @@
+"""Does culture trump strategy? A new strategy spreads by contact, and is given up."""

@@ -1,0 +1,109 @@
+"""The start of a run, and a whole run with no Mesa objects."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ca_mesa.compiled.kernels import direct
+from ca_mesa.contagion import stages
+from ca_mesa.contagion.parameters import HISTORY_COLUMNS, Outcomes, Parameters
+from ca_mesa.contagion.stages import State
+from ca_mesa.networks.generators import network_for
+from ca_mesa.networks.network import Network
+from ca_mesa.parameters import spell_out_keywords
+from ca_mesa.records import read_only
+from ca_mesa.runs import FinishedRun, History, chosen_columns, in_rows, play_out, rounds_per_call
+
+
+def initial_state(p: Parameters, network: Network, measured_rounds: int = 1) -> State:
+    n, is_mixed = p.n_people, p.mixing == "well_mixed"
+    n_superspreaders = round(p.superspreaders * n)
+    reach = exposure = np.where(np.arange(n) < n_superspreaders, p.boost, 1.0)
+    if not is_mixed:
+        reach, exposure = np.diff(network.watchers.starts).astype(float), network.degrees
+    mean = reach.mean() or 1.0
+    force, r0 = p.contact * p.spread / mean, p.contact * p.spread / p.abandonment
+    order = np.random.default_rng(p.run_seed).permutation(n)
+    if p.advocates != "random":
+        sign = -1 if p.advocates == "best_connected" else 1
+        order = order[np.argsort(sign * reach[order], kind="stable")]
+    adopted = np.zeros(n, bool)
+    adopted[order[: max(round(p.buy_in * n), p.buy_in > 0)]] = True
+    state = State(
+        lambda name: measured_rounds if name == "measured" else n,
+        seed=p.run_seed,
+        n_people=n,
+        max_rounds=p.max_rounds,
+        is_mixed=is_mixed,
+        n_superspreaders=n_superspreaders,
+        boost=p.boost,
+        force=force,
+        abandonment=p.abandonment,
+        r0=r0,
+        effective_r0=r0 * (reach * exposure).mean() / mean**2,
+        watched_starts=network.watched.starts,
+        watched=network.watched.nodes,
+        adopted=adopted,
+        risks=-np.expm1(-force * np.arange(2 + network.degrees.max())),
+    )
+    direct(stages.take_stock)(state)
+    state.finished = False  # every run has a first round, and so a row of data
+    return state
+
+
+class ContagionView(Outcomes):
+    parameters: Parameters
+    _state: State
+
+    @property
+    def run_seed(self) -> int:
+        return self.parameters.run_seed
+
+    @property
+    def adopted(self) -> NDArray[np.bool_]:
+        """Who follows the new strategy."""
+        return read_only(self._state.adopted.copy())
+
+    def ending(self) -> str:
+        if self.died_out:
+            return f"Culture trumped strategy: the last adopter gave up in round {self.round:,}."
+        return f"After {self.round:,} rounds, {self.share:.0%} followed the new strategy."
+
+    def _read_measures(self) -> None:
+        direct(stages.measure)(self._state, 0)
+        self._record = self._state.measured[0].item()
+
+
+class ContagionRun(ContagionView, FinishedRun):
+    """A finished run: the measures of its last round, and who had adopted."""
+
+    def __init__(self, parameters: Parameters, state: State, history: History) -> None:
+        self.parameters, self._state, self.history_arrays = parameters, state, history
+        self._read_measures()
+
+    def summary(self) -> str:
+        p = self.parameters
+        where = "on a network" if p.is_linked else "well mixed"
+        rows = {
+            "R0": f"{self.r0:.3g} ({self.effective_r0:.3g} with unequal contacts)",
+            "Peak share": f"{self.peak_share:.1%}",
+        }
+        return in_rows([f"{p.n_people:,} people, {where}, seed {p.run_seed}", self.ending()], rows)
+
+
+def spread(*, history: bool | Iterable[str] = False, **parameters: Any) -> ContagionRun:
+    """Run the contagion model. One seed gives the same result as ``ContagionModel``."""
+    p = Parameters.checked(**parameters)
+    columns = chosen_columns(history, HISTORY_COLUMNS)
+    network = network_for(p, p.n_people, p.run_seed)
+    per_call = rounds_per_call(p.n_people + network.n_links, p.max_rounds)
+    state = initial_state(p, network, per_call if columns else 1)
+    play = direct(stages.play)
+    return ContagionRun(
+        p, state, play_out(state, lambda: play(state, per_call, bool(columns)), columns)
+    )
+
+
+spell_out_keywords(spread, Parameters)

@@ -1,0 +1,1 @@
+"""Fit the learning rules to people's choices by maximum likelihood."""

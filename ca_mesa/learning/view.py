@@ -1,0 +1,66 @@
+"""The read-only view of a run that ``learn`` and the Mesa model share."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ca_mesa.learning.catalogue import RULES
+from ca_mesa.learning.outcomes import Outcomes
+from ca_mesa.learning.parameters import Parameters, has_trait
+from ca_mesa.learning.state import State
+from ca_mesa.parameters import refuse
+from ca_mesa.records import read_only
+
+
+class LearningView(Outcomes):
+    parameters: Parameters
+    shares: NDArray[np.float64]  # each action's mean chance, in the order of ``share_names``
+    _state: State
+
+    @property
+    def run_seed(self) -> int:
+        return self.parameters.run_seed
+
+    @property
+    def share_names(self) -> list[str]:
+        return [f"share_{label}" for label in self.parameters.table.labels]
+
+    @property
+    def weights(self) -> NDArray[np.float64]:
+        """Learners x actions: weights, propensities or attractions."""
+        return read_only(self._state.weights.copy())
+
+    @property
+    def chances(self) -> NDArray[np.float64]:
+        """Learners x actions: the chance of each in the next round."""
+        return read_only(self._state.chances.copy())
+
+    def ending(self) -> str:
+        action = self.parameters.table.labels[self.top_action]
+        when = "" if math.isnan(self.settled_at) else f" (99% from round {self.settled_at:,.0f})"
+        return f"After {self.round:,} rounds the chance of {action} was {self.top_share:.1%}{when}."
+
+    def _read_measures(self) -> None:
+        if self._state.is_faulty:
+            reason = (
+                f"gave odds that are negative, infinite or all zero in round {self._state.round}"
+            )
+            raise refuse("rule", self.parameters.rule, reason)
+        self._record = self._state.measured[0].item()
+        self.shares = read_only(self._state.measured_shares[0].copy())
+
+
+def rule_in_words(rule: Any) -> str:
+    return RULES[rule].words if isinstance(rule, str) else type(rule).__name__
+
+
+def setting_in_words(p: Parameters) -> str:
+    meetings = {"pairs": "in fixed pairs", "random": "paired at random", "all": "all meeting all"}
+    who = f"{p.n_learners:,} learners {meetings.get(p.matching, 'on a network')}"
+    if has_trait(p.rule, "is_infinite"):
+        who = "an infinite population"
+    elif not p.table.has_opponents and not p.is_linked:
+        who = f"{p.n_learners:,} learners"
+    return f"{rule_in_words(p.rule)} in {p.table.name}: {who}, seed {p.run_seed}"

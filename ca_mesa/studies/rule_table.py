@@ -1,0 +1,73 @@
+"""The chapter's thought experiment: every rule in every game."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pandas as pd
+
+from ca_mesa.experiments.summaries import summarise
+from ca_mesa.experiments.sweeps import sweep
+from ca_mesa.learning.catalogue import RULES
+from ca_mesa.learning.choices import as_game
+from ca_mesa.learning.games import GAMES
+from ca_mesa.learning.parameters import Parameters
+from ca_mesa.learning.view import rule_in_words
+from ca_mesa.parameters import ParameterError
+from ca_mesa.parameters import as_text as value_as_text
+
+
+def compare_rules(
+    games: Iterable[Any] = GAMES,
+    rules: Iterable[Any] = RULES,
+    *,
+    replicates: int = 50,
+    seed: int = 1,
+    _run: Callable[[dict[str, Any]], pd.DataFrame] = sweep,
+    **settings: Any,
+) -> pd.DataFrame:
+    """A row per game and rule: the share of runs that end ``efficient``, with its interval.
+
+    ``share_efficient`` is the mean over runs. Where a rule is undefined, ``why_not`` says why.
+    """
+    rows, cases, rules = [], [], list(rules)
+    for game in dict.fromkeys(map(as_game, games)):
+        for rule in rules:
+            case, why_not = (
+                {"game": game.name if GAMES.get(game.name) is game else game, "rule": rule},
+                "",
+            )
+            try:
+                case["rule"] = Parameters.checked(**case, **settings).rule
+                cases.append(case)
+            except ParameterError as error:
+                why_not = str(error)
+            keys = {name: value_as_text(value) for name, value in case.items()}
+            words = rule_in_words(case["rule"]) if not why_not or rule in RULES else str(rule)
+            rows.append(keys | {"name": game.name, "words": words, "why_not": why_not})
+    if not cases:
+        raise ParameterError(rows[0]["why_not"] if rows else "there are no games or no rules")
+    runs = _run(
+        {
+            "model": "learning",
+            "seed": seed,
+            "replicates": replicates,
+            "cases": cases,
+            "fixed": settings,
+        }
+    )
+    table = summarise(runs, ["game", "rule"], "efficient").rename(columns={"mean": "efficient"})
+    means = runs.groupby(["game", "rule"], as_index=False)["share_efficient"].mean()
+    table = pd.DataFrame(rows).merge(table.merge(means), how="left")
+    columns = ["game", "rule", "efficient", "low", "high", "share_efficient", "why_not"]
+    return table.assign(game=table["name"], rule=table["words"])[columns]
+
+
+def by_rule_and_game(table: pd.DataFrame) -> pd.DataFrame:
+    wide = table.pivot_table("efficient", "rule", "game", dropna=False)
+    return wide.loc[table["rule"].unique(), table["game"].unique()]
+
+
+def as_text(table: pd.DataFrame) -> str:
+    wide = by_rule_and_game(table).to_string(float_format="{:.0%}".format, na_rep="-")
+    reasons = [f"{row.game}: {row.why_not}" for row in table.itertuples() if row.why_not]
+    return "\n".join(["Runs that end with most play efficient:", wide, *reasons])
