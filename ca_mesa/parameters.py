@@ -8,6 +8,7 @@ import dataclasses
 import difflib
 import functools
 import inspect
+import math
 import numbers
 import operator
 import re
@@ -89,14 +90,22 @@ class Real:
         return f"a number in {self.ends[0]}{self.least:g}, {self.most:g}{self.ends[1]}"
 
     def clean(self, name: str, value: Any) -> float:
-        inside = _is_number(value) and (
+        if not (_is_number(value) and self._holds(value)):
+            raise refuse(name, value, f"must be {self}")
+        return float(value)
+
+    def holds_all(self, items: tuple[Any, ...]) -> bool:
+        """A quick yes for a long list of plain floats. A no only means that each needs a look."""
+        if set(map(type, items)) != {float} or math.isnan(sum(items)):
+            return False
+        return self._holds(min(items)) and self._holds(max(items))
+
+    def _holds(self, value: Any) -> bool:
+        return bool(
             self.least < value < self.most
             or (value == self.least and self.ends[0] == "[")
             or (value == self.most and self.ends[1] == "]")
         )
-        if not inside:
-            raise refuse(name, value, f"must be {self}")
-        return float(value)
 
     def parse(self, text: str) -> Any:
         return _parse_number(text)
@@ -117,6 +126,25 @@ class OneOf:
 
     def parse(self, text: str) -> Any:
         return as_name(text)
+
+
+@dataclass(frozen=True)
+class WordOrNumber:
+    words: OneOf
+    number: Whole
+    kind = str
+
+    def __str__(self) -> str:
+        return f"{self.words}, or {self.number}"
+
+    def clean(self, name: str, value: Any) -> Any:
+        try:
+            return (self.words if isinstance(value, str) else self.number).clean(name, value)
+        except ParameterError:
+            raise refuse(name, value, f"must be {self}") from None
+
+    def parse(self, text: str) -> Any:
+        return int(text) if text.strip().isdecimal() and len(text) < 20 else as_name(text)
 
 
 @dataclass(frozen=True)
@@ -163,10 +191,11 @@ class Series:
             if self.or_single:
                 return self.domain.clean(name, value)
             raise refuse(name, value, f"must be {self}")
-        cleaned = tuple(self.domain.clean(f"{name}[{i}]", item) for i, item in enumerate(value))
-        if not cleaned:
+        if not (items := tuple(value)):
             raise refuse(name, value, f"must be {self}")
-        return cleaned
+        if isinstance(self.domain, Real) and self.domain.holds_all(items):
+            return items
+        return tuple(self.domain.clean(f"{name}[{i}]", item) for i, item in enumerate(items))
 
     def parse(self, text: str) -> Any:
         items = [self.domain.parse(item) for item in text.split(",")]

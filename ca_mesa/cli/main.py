@@ -11,14 +11,14 @@ from ca_mesa.cli.fit import fit
 from ca_mesa.cli.game import game
 from ca_mesa.cli.results import export, replay, summary
 from ca_mesa.cli.run import learn, run, spread
-from ca_mesa.cli.studies import reproduce
+from ca_mesa.cli.studies import reproduce, study
 from ca_mesa.cli.sweep import sweep
 from ca_mesa.experiments import SweepError
 from ca_mesa.parameters import ParameterError
 
 
 @click.group(
-    commands=[run, learn, spread, game, fit, app, sweep, summary, export, replay, reproduce],
+    commands=[run, learn, spread, game, fit, app, sweep, summary, export, replay, reproduce, study],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="ca-mesa")

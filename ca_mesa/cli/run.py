@@ -16,7 +16,11 @@ def _command(name: str, model: Model, help: str) -> click.Command:
     @click.option("--history", type=TABLE, help="Save a row per round, as .csv or .parquet.")
     @click.option("--plot", type=PICTURE, help="Save charts, as .png, .svg or .pdf.")
     def command(
-        as_json: bool, history: Path | None, plot: Path | None, **texts: str | None
+        as_json: bool,
+        history: Path | None,
+        plot: Path | None,
+        choosers: Path | None = None,
+        **texts: str | None,
     ) -> None:
         parameters = model.parameters.checked(**parsed(model.parameters, texts)).as_dict()
         echo_notes(parameters["network"])
@@ -24,6 +28,8 @@ def _command(name: str, model: Model, help: str) -> click.Command:
         click.echo(result.as_json() if as_json else result.summary())
         if history:
             save_table(result.history_table(), history)
+        if choosers:
+            save_table(result.chooser_table(), choosers)
         if plot:
             from ca_mesa.figures.run import FIGURES
 
@@ -33,5 +39,6 @@ def _command(name: str, model: Model, help: str) -> click.Command:
 
 
 run = _command("run", HERDING, "Run the herding model once.")
+run.params.append(click.Option(["--choosers"], type=TABLE, help="Save a row per chooser."))
 learn = _command("learn", LEARNING, "Run a learning rule in a game once.")
 spread = _command("spread", CONTAGION, "Run the contagion of a new strategy once.")

@@ -1,4 +1,4 @@
-"""``ca-mesa reproduce``: a ready experiment, and its report."""
+"""``ca-mesa reproduce`` and ``study``: a ready experiment, and its report."""
 
 from pathlib import Path
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ca_mesa.cli.options import work_options
-from ca_mesa.studies import REPRODUCTIONS
+from ca_mesa.studies import REPRODUCTIONS, STUDIES
 
 
 def _report_command(name: str, choices: tuple[str, ...], help: str) -> click.Command:
@@ -31,3 +31,4 @@ reproduce = _report_command(
     "Check a source claim by claim, and draw its figures. "
     "rounding runs the paper's equations on plain probabilities, beside ours.",
 )
+study = _report_command("study", STUDIES, "Answer a question that the paper left open.")

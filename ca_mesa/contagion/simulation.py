@@ -10,7 +10,7 @@ from ca_mesa.compiled.kernels import direct
 from ca_mesa.contagion import stages
 from ca_mesa.contagion.parameters import HISTORY_COLUMNS, Outcomes, Parameters
 from ca_mesa.contagion.stages import State
-from ca_mesa.networks.generators import network_for
+from ca_mesa.networks.generators import network_for, shuffled
 from ca_mesa.networks.network import Network
 from ca_mesa.parameters import spell_out_keywords
 from ca_mesa.records import read_only
@@ -25,7 +25,7 @@ def initial_state(p: Parameters, network: Network, measured_rounds: int = 1) -> 
         reach, exposure = np.diff(network.watchers.starts).astype(float), network.degrees
     mean = reach.mean() or 1.0
     force, r0 = p.contact * p.spread / mean, p.contact * p.spread / p.abandonment
-    order = np.random.default_rng(p.run_seed).permutation(n)
+    order = shuffled(n, p.run_seed)
     if p.advocates != "random":
         sign = -1 if p.advocates == "best_connected" else 1
         order = order[np.argsort(sign * reach[order], kind="stable")]

@@ -138,7 +138,9 @@ class Chooser(StagedAgent):
         own = successes * s.success_weight + failures * s.failure_weight
         added = self.model._added_evidence.get((i, obj), 0)
         total = int(exact_log_odds(s, i, i + 1)[0, obj])
-        parts = s.prior, own, total - s.prior - own - added, added, total
+        is_favoured = len(s.head_starts) and obj == s.head_start_object
+        prior = s.prior + (int(s.head_starts[i]) if is_favoured else 0)
+        parts = prior, own, total - prior - own - added, added, total
         return explanations.Evidence(obj, successes, failures, *(part / NAT for part in parts))
 
     def explain(self) -> str:

@@ -62,13 +62,33 @@ def measure(s: State, row: int, with_confidence: bool) -> None:
     out["all_high"] = n_on_high == n
     out["all_low"] = n_on_high == 0
     out["converged"] = s.converged
-    top = 0
+    top, squares = 0, 0.0
     for o in span(0, s.n_objects):
         s.measured_shares[row, o] = s.counts[o] / n
         top = max(top, s.counts[o])
-    out["top_share"] = top / n
+        squares += s.measured_shares[row, o] ** 2
+    out["top_share"], out["concentration"] = top / n, squares
+    out["local_concentration"] = _local_concentration(s)
+    out["deviator_cost"], out["others_cost"] = _costs_by_group(s)
     if with_confidence:
         out["mean_confidence"], out["sure_but_wrong"] = _confidence(s)
+
+
+@inlined
+def _local_concentration(s: State) -> float:
+    agreeing = 0
+    for i in span(0, s.n_choosers):
+        agreeing += s.favourite_crowd[i]
+    return agreeing / len(s.watchers) if len(s.watchers) else math.nan
+
+
+@inlined
+def _costs_by_group(s: State) -> tuple[float, float]:
+    theirs, n_others = 0, s.n_choosers - s.n_deviators
+    for i in span(0, s.n_deviators):
+        theirs += s.low_rounds[i] + s.round * (not s.is_high[s.choice[i]])
+    deviators = theirs / s.n_deviators if s.n_deviators else math.nan
+    return deviators, (s.total_on_low - theirs) / n_others if n_others else math.nan
 
 
 @inlined
@@ -79,7 +99,7 @@ def _search_cost(s: State, n_successes: int, n_rounds: int) -> float:
 
 @inlined
 def _total_and_gini_of_high_objects(s: State) -> tuple[int, float]:
-    order, n_high = s.high_objects, len(s.high_objects)
+    order, n_high = s.high_objects, s.n_high
     for start in range(1, n_high):  # insertion sort, since last round's order is nearly right
         at = start
         while at and s.counts[order[at - 1]] > s.counts[order[at]]:

@@ -7,12 +7,12 @@ from ca_mesa.compiled.kernels import direct
 from ca_mesa.herding import measures, rounds, stages
 from ca_mesa.herding.agents import Chooser
 from ca_mesa.herding.explanations import Turn, TurnWatcher
+from ca_mesa.herding.interventions import network_of
 from ca_mesa.herding.outcomes import Outcomes
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.start import initial_state
 from ca_mesa.herding.state import CHOOSE, OBSERVE
 from ca_mesa.herding.view import RunView
-from ca_mesa.networks.generators import network_for
 from ca_mesa.parameters import expose_parameters
 from ca_mesa.records import measures_of
 from ca_mesa.staged.collector import RoundCollector
@@ -43,7 +43,7 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
         **parameters: Any,
     ) -> None:
         p = self._settle_parameters(Parameters, parameters | {"rng": rng}, "chooser_class")
-        super().__init__(Chooser, network_for(p, p.n_choosers, p.run_seed))
+        super().__init__(Chooser, network_of(p))
         self.datacollector = RoundCollector(_COLUMNS, model_reporters, agent_reporters)
         self._state = initial_state(p, self._network, explainable=True)
         self._added_evidence: dict[tuple[int, int], int] = {}
@@ -72,6 +72,7 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
         if stage == CHOOSE:  # so that an override that sets neither does not repeat last round's
             self._state.success.fill(False)
             self._state.stayed.fill(True)
+            direct(rounds.begin)(self._state)
         elif stage == OBSERVE:
             direct(rounds.reveal)(self._state)
 

@@ -16,6 +16,12 @@ class Outcomes:
     total_expected_search_cost = Measure(float, "`expected_search_cost` summed likewise")
     share_high = Measure(float, "The share on high objects")
     top_share = Measure(float, "The share on the most popular object")
+    concentration = Measure(float, "The chance that two choosers drawn at random share an object")
+    local_concentration = Measure(
+        float, "The share of links on which the neighbour chose the watcher's favourite"
+    )
+    deviator_cost = Measure(float, "`total_expected_search_cost` of the deviators; NaN if none")
+    others_cost = Measure(float, "`total_expected_search_cost` of everyone else")
     epsilon0 = Measure(float, "The e0 used in this round, as a mean if choosers differ")
     false_stay_rate = Measure(float, "The share of failures who stayed; NaN if nobody failed")
     mean_confidence = Measure(float, "The mean of each chooser's highest belief")

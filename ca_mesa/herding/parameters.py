@@ -7,7 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from ca_mesa.networks.choice import NODES, Shape
-from ca_mesa.parameters import OneOf, OrNone, ParameterError, Real, Series, Whole, parameter, refuse
+from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
+from ca_mesa.parameters import (
+    OneOf,
+    OrNone,
+    ParameterError,
+    Real,
+    Series,
+    Whole,
+    WordOrNumber,
+    parameter,
+    refuse,
+)
 
 MAX_BELIEFS = 50_000_000  # choosers x objects
 MAX_EVIDENCE = 1e9  # nats; twice this still fits in the 64-bit log-odds
@@ -22,6 +33,12 @@ _EPSILONS_USED = {
     "common": ("epsilon",),
     "private": ("epsilon",),
     "custom": ("epsilon0", "epsilon1", "epsilon0_trajectory"),
+}
+_OBJECT = Whole(0, 9_999)
+_INTERVENTIONS: dict[str, dict[str, Any]] = {  # what turns each on, and its details' usual values
+    "head_start": {"head_start_object": "low", "head_start_share": None},
+    "change_round": {"change_object": "leader"},
+    "n_deviators": {"deviator_k": None, "deviator_epsilon0": None},
 }
 
 PerChooser = float | tuple[float | None, ...] | None
@@ -66,15 +83,50 @@ class Parameters(Shape):
         "Stop once everyone is this sure of an object; none runs for max_rounds",
     )
     max_rounds: int = parameter(1_000_000, Whole(1, 10**9), "Stop after this many rounds")
+    head_start: float | tuple[float, ...] | None = parameter(
+        None,
+        OrNone(Series(Real(-100, 100), "chooser", or_single=True)),
+        "Log-odds, in nats, added to some choosers' priors for one object",
+    )
+    head_start_object: int | str | None = parameter(
+        None,
+        OrNone(WordOrNumber(OneOf(("high", "low")), _OBJECT)),
+        "That object; none is a low one",
+    )
+    head_start_share: float | None = parameter(
+        None, OrNone(PROBABILITY), "The share of choosers, at random, who get it; none is all"
+    )
+    change_round: int | None = parameter(
+        None,
+        OrNone(Whole(1, 10**9)),
+        "From this round one object has the other quality, and the run lasts for max_rounds",
+    )
+    change_object: int | str | None = parameter(
+        None,
+        OrNone(WordOrNumber(OneOf(("leader", "high", "low")), _OBJECT)),
+        "That object; none is the leader, which is the most popular at the time",
+    )
+    n_deviators: int = parameter(
+        0, Whole(0, MAX_NODES), "How many, from the first chooser on, are measured apart"
+    )
+    deviator_k: int | None = parameter(
+        None, OrNone(Whole(0, MAX_NODES - 1)), "How many they watch; their extra links are one-way"
+    )
+    deviator_epsilon0: float | None = parameter(None, OrNone(PROBABILITY), "The e0 that they use")
 
     @classmethod
     def checked(cls, **given: Any) -> Parameters:
         _check_scenario_range(given)
-        parameters = cls(**cls.shaped(cls.cleaned(given), "n_choosers"))
+        parameters = cls(**_with_interventions(cls.shaped(cls.cleaned(given), "n_choosers")))
         _check_objects(parameters)
         _check_epsilons(parameters)
+        _check_interventions(parameters)
         _check_size(parameters)
         return parameters
+
+    def n_links(self, n_nodes: int) -> int:
+        """At most, if there are deviators."""
+        return super().n_links(n_nodes) + self.n_deviators * (self.deviator_k or 0)
 
 
 def _check_scenario_range(given: dict[str, Any]) -> None:
@@ -113,11 +165,44 @@ def _check_epsilons(p: Parameters) -> None:
         raise refuse("epsilon0_trajectory", list(p.epsilon0_trajectory), reason)
 
 
+def _with_interventions(values: dict[str, Any]) -> dict[str, Any]:
+    for main, details in _INTERVENTIONS.items():
+        is_used = values.get(main) is not None and (main != "n_deviators" or values[main] > 0)
+        for name, usual in details.items():
+            if values.get(name) is not None and not is_used:
+                raise refuse(name, values[name], f"would be ignored without {main}")
+            if values.get(name) is None and is_used:
+                values[name] = usual
+    if values.get("change_round") is not None:
+        if values.get("certainty") is not None:
+            reason = "must be left out with change_round: all could be sure before they notice"
+            raise refuse("certainty", values["certainty"], reason)
+        values["certainty"] = None
+    return values
+
+
+def _check_interventions(p: Parameters) -> None:
+    limits = {
+        "head_start_object": (p.n_objects - 1, "n_objects - 1"),
+        "change_object": (p.n_objects - 1, "n_objects - 1"),
+        "change_round": (p.max_rounds, "max_rounds"),
+        "n_deviators": (p.n_choosers, "n_choosers"),
+        "deviator_k": (p.n_choosers - 1, "n_choosers - 1"),
+    }
+    for name, (most, words) in limits.items():
+        if isinstance(value := getattr(p, name), int) and value > most:
+            raise refuse(name, value, f"must be at most {words} = {most:,}")
+    if isinstance(p.head_start, tuple) and len(p.head_start) != p.n_choosers:
+        raise refuse("head_start", list(p.head_start), f"must be one number, or {p.n_choosers}")
+    if p.deviator_k and p.n_links(p.n_choosers) > MAX_LINKS:
+        raise refuse("deviator_k", p.deviator_k, f"must make at most {MAX_LINKS:,} links in all")
+
+
 def _check_size(p: Parameters) -> None:
     if p.n_choosers * p.n_objects > MAX_BELIEFS:
         reason = f"must be at most {MAX_BELIEFS // p.n_choosers:,} for {p.n_choosers:,} choosers"
         raise refuse("n_objects", p.n_objects, f"{reason} ({MAX_BELIEFS:,} beliefs in all)")
-    degree = p.most_neighbours(p.n_choosers)
+    degree = max(p.most_neighbours(p.n_choosers), p.deviator_k or 0)
     # No stay or leave weighs more than a first-hand success or failure.
     heaviest = max(
         math.log(p.p_high) - math.log(p.p_low), math.log1p(-p.p_low) - math.log1p(-p.p_high)

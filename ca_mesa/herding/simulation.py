@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from ca_mesa.herding import measures, rounds, summaries
+from ca_mesa.herding.interventions import network_of
 from ca_mesa.herding.outcomes import HISTORY_COLUMNS
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.start import initial_state
 from ca_mesa.herding.state import State
 from ca_mesa.herding.view import RunView
-from ca_mesa.networks.generators import network_for
+from ca_mesa.networks.network import Network
 from ca_mesa.parameters import spell_out_keywords
 from ca_mesa.runs import FinishedRun, History, chosen_columns, play_out, rounds_per_call
 
@@ -20,7 +21,7 @@ class Run(RunView, FinishedRun):
     """A finished run: the measures of its last round, and what everyone then believed."""
 
     def __init__(
-        self, parameters: Parameters, network: Any, state: State, history: History
+        self, parameters: Parameters, network: Network, state: State, history: History
     ) -> None:
         self.parameters, self._network, self._state = parameters, network, state
         self.history_arrays = history
@@ -39,9 +40,11 @@ def simulate(*, history: bool | Iterable[str] = False, **parameters: Any) -> Run
 
     ``history`` keeps every round's measures, or only the named ones, which is quicker.
     """
-    p = Parameters.checked(**parameters)
-    columns = chosen_columns(history, HISTORY_COLUMNS)
-    network = network_for(p, p.n_choosers, p.run_seed)
+    return run_checked(Parameters.checked(**parameters), chosen_columns(history, HISTORY_COLUMNS))
+
+
+def run_checked(p: Parameters, columns: tuple[str, ...]) -> Run:
+    network = network_of(p)
     per_call = rounds_per_call(p.n_choosers * p.n_objects + network.n_links, p.max_rounds)
     state = initial_state(p, network, measured_rounds=per_call if columns else 1)
     how = bool(columns), not _NEED_EVERY_BELIEF.isdisjoint(columns)

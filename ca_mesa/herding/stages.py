@@ -62,6 +62,15 @@ def draws_for(s: State, stage: int) -> np.uint64:
 @inlined
 def move(s: State, i: int, o: int) -> None:
     beliefs.file_experiences(s, i)
-    s.n_on_low += int64(s.is_high[s.choice[i]]) - int64(s.is_high[o])
-    s.choice[i] = o
-    s.winning_sides[i] = winning_sides(s.p_high if s.is_high[o] else s.p_low)
+    was_high, s.choice[i] = s.is_high[s.choice[i]], o
+    face_quality(s, i, was_high)
+
+
+@inlined
+def face_quality(s: State, i: int, was_high: bool) -> None:
+    """The chooser's object is another, or has changed."""
+    is_high = s.is_high[s.choice[i]]
+    fall = int64(was_high) - int64(is_high)
+    s.n_on_low += fall
+    s.low_rounds[i] -= fall * s.round
+    s.winning_sides[i] = winning_sides(s.p_high if is_high else s.p_low)

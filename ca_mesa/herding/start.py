@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ca_mesa.compiled.draws import below, stream
 from ca_mesa.compiled.kernels import inlined, long_kernel
 from ca_mesa.compiled.loops import FLAG_BLOCK, span
-from ca_mesa.herding import beliefs, evidence, news, stages, trust
+from ca_mesa.herding import beliefs, evidence, interventions, news, stages, trust
 from ca_mesa.herding.parameters import USUAL_CERTAINTY, Parameters, PerChooser
 from ca_mesa.herding.state import CHOOSE, SET_UP, State
 from ca_mesa.networks.network import Network
@@ -18,6 +18,12 @@ def initial_state(
     n, table = p.n_choosers, (p.n_choosers, p.n_objects)
     record = table if explainable else (0, 0)
     epsilon0, epsilon1 = _epsilons(p)
+    alike = (
+        not any(isinstance(e, tuple) for e in (epsilon0, epsilon1)) and p.deviator_epsilon0 is None
+    )
+    own_epsilon0 = _per_chooser(epsilon0, n)
+    if p.deviator_epsilon0 is not None:
+        own_epsilon0[: p.n_deviators] = p.deviator_epsilon0
     prior = evidence.log_odds_of(p.n_high / p.n_objects)
     shapes = {
         "crowd": table,
@@ -26,7 +32,7 @@ def initial_state(
         "is_high": p.n_objects,
         "counts": p.n_objects,
         "tied": p.n_objects + 1,
-        "high_objects": p.n_high,
+        "high_objects": p.n_objects + 1,
         "inbox": network.n_links,
         "measured": measured_rounds,
         "measured_shares": (measured_rounds, p.n_objects),
@@ -37,6 +43,12 @@ def initial_state(
         seed=p.run_seed,
         n_choosers=n,
         n_objects=p.n_objects,
+        n_high=p.n_high,
+        head_starts=interventions.head_starts(p),
+        head_start_object=interventions.object_code(p.head_start_object),
+        change_round=p.change_round or 0,
+        change_object=interventions.object_code(p.change_object),
+        n_deviators=p.n_deviators,
         p_low=p.p_low,
         p_high=p.p_high,
         prior=prior,
@@ -44,9 +56,9 @@ def initial_state(
         stops_when_sure=p.certainty is not None,
         max_rounds=p.max_rounds,
         trajectory=p.epsilon0_trajectory or (),
-        epsilon0=_per_chooser(epsilon0, n),
+        epsilon0=own_epsilon0,
         epsilon1=_per_chooser(epsilon1, n),
-        trust_alike=not isinstance(epsilon0, tuple) and not isinstance(epsilon1, tuple),
+        trust_alike=alike,
         false_stay_rate=np.nan,
         watcher_starts=network.watchers.starts,
         watchers=network.watchers.nodes,
@@ -81,6 +93,7 @@ def _set_up(s: State) -> None:
     s.failure_weight = evidence.failure_weight(s.p_low, s.p_high)
     trust.weigh_signals(s, 0, everyone)
     _draw_qualities(s)
+    interventions.give_head_starts(s)
     # The zeroed arrays put everyone on object 0, with a tie to break.
     s.counts[0] = everyone
     s.n_on_low = 0 if s.is_high[0] else everyone
@@ -94,8 +107,9 @@ def _set_up(s: State) -> None:
 @inlined
 def _draw_qualities(s: State) -> None:
     """Selection sampling: each set of high objects is equally likely."""
-    draws, wanted = stream(s.seed, 0, SET_UP), len(s.high_objects)
+    draws, wanted = stream(s.seed, 0, SET_UP), s.n_high
     for o in range(s.n_objects):
         if below(draws, o, s.n_objects - o) < wanted:
             wanted -= 1
-            s.is_high[o], s.high_objects[wanted] = True, o
+            s.is_high[o] = True
+    interventions.list_high_objects(s)

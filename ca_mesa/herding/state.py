@@ -28,9 +28,17 @@ class State(Struct):
     stops_when_sure: bool
     max_rounds: int
     is_high: Vector[np.bool_]  # per object
-    high_objects: Vector[np.uint32]  # kept in order of popularity, for the Gini coefficient
+    n_high: int
+    high_objects: Vector[np.uint32]  # the first n_high, in order of popularity for the Gini
     watcher_starts: Vector[np.uint32]
     watchers: Vector[np.uint32]
+
+    # Interventions: see interventions.py
+    head_starts: Vector[np.int64]
+    head_start_object: int
+    change_round: int  # 0 for never
+    change_object: int
+    n_deviators: int  # they come first
 
     # This round
     round: int  # rounds finished
@@ -70,6 +78,7 @@ class State(Struct):
     # Running tallies: see measures.py
     counts: Vector[np.int32]  # per object: whose favourite it is
     n_on_low: int
+    low_rounds: Vector[np.int64]  # so far, less `round` for those now on a low object
     n_successes: int
     false_stay_rate: float
     total_on_low: int

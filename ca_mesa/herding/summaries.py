@@ -34,7 +34,11 @@ def ending_in_words(run: RunView) -> str:
         where = "everyone had herded on low quality"
     else:
         where = f"{n_wrong:,} of {p.n_choosers:,} were on a low-quality object"
-    return f"{stop}, and {where}."
+    change = ""
+    if (changed := run.changed_object) is not None:
+        quality = "high" if run.is_high[changed] else "low"
+        change = f" Object {changed} turned {quality} in round {p.change_round:,}."
+    return f"{stop}, and {where}.{change}"
 
 
 def summary(run: RunView) -> str:
@@ -54,4 +58,8 @@ def summary(run: RunView) -> str:
         f"(a majority in {run.low_majority_rounds:,} of the rounds)",
         "Most popular objects": ", ".join(popular),
     }
+    if p.n_deviators:
+        rows["Expected cost by group"] = (
+            f"deviators {run.deviator_cost:,.1f}, others {run.others_cost:,.1f}"
+        )
     return in_rows([setting_in_words(p), ending_in_words(run)], rows)

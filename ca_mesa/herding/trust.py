@@ -12,9 +12,13 @@ from ca_mesa.herding.state import State
 def update_shared_epsilon0(s: State) -> None:
     """Set this round's e0 for those who follow the trajectory or the true rate."""
     if len(s.trajectory):
-        e0 = s.trajectory[min(s.round, len(s.trajectory) - 1)]
+        share_epsilon0(s, s.trajectory[min(s.round, len(s.trajectory) - 1)])
     else:
-        e0 = s.false_stay_rate
+        share_epsilon0(s, s.false_stay_rate)
+
+
+@inlined
+def share_epsilon0(s: State, e0: float) -> None:
     if math.isnan(e0) or e0 == s.shared_epsilon0:  # with no failures, the last e0 stands
         return
     s.shared_epsilon0 = e0

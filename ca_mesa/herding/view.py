@@ -1,5 +1,8 @@
 """The read-only view of a run that ``simulate`` and the Mesa model share."""
 
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +13,9 @@ from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.state import State
 from ca_mesa.networks.network import Network
 from ca_mesa.records import read_only
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class RunView(Outcomes):
@@ -57,6 +63,33 @@ class RunView(Outcomes):
     def beliefs(self) -> NDArray[np.float64]:
         """Choosers x objects: the probability that the object is of high quality."""
         return as_probabilities(self.log_odds)
+
+    @property
+    def changed_object(self) -> int | None:
+        """The object whose quality has changed, once it has."""
+        s = self._state
+        return s.change_object if 0 < s.change_round <= s.round else None
+
+    def chooser_table(self, **columns: Any) -> "pd.DataFrame":
+        """A row per chooser, under its node's name. Add columns to group by as keywords."""
+        import pandas as pd
+
+        s, network, favourites = self._state, self._network, self.favourites
+        outcomes = {
+            "node": list(network.labels),
+            "deviator": np.arange(s.n_choosers) < s.n_deviators,
+            "watches": network.degrees.astype(int),
+            "watched_by": np.diff(network.watchers.starts).astype(int),
+            "favourite": favourites,
+            "on_high": s.is_high[favourites],
+            "confidence": as_probabilities(self.log_odds.max(axis=1)),
+            "total_expected_search_cost": s.low_rounds + s.round * ~s.is_high[s.choice],
+        }
+        by_node = {
+            name: [given[node] for node in network.labels] if isinstance(given, Mapping) else given
+            for name, given in columns.items()
+        }
+        return pd.DataFrame(outcomes | by_node)
 
     def _read_measures(self) -> None:
         self._record = self._state.measured[0].item()

@@ -18,9 +18,7 @@ _FORGETTING = {"forgetting": 0.1, "experimentation": 0.2, "initial_weight": 5.0}
 _IMAGINING = ("sees_foregone",)
 RULES = {
     "reinforcement": Entry("Reinforcement", "Reinforcement", _REINFORCING),
-    "endogenous": Entry(
-        "Reinforcement, rising aspiration", "EndogenousReinforcement", _REINFORCING
-    ),
+    "endogenous": Entry("Reinforcement, endogenous", "EndogenousReinforcement", _REINFORCING),
     "replicator": Entry("Replicator", "Replicator", traits=("is_social", "is_infinite")),
     "finite_replicator": Entry("Replicator, finite", "Replicator", traits=("is_social",)),
     "roth_erev": Entry("Roth-Erev", "RothErev", _FORGETTING),

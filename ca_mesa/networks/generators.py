@@ -8,7 +8,7 @@ from ca_mesa.compiled.kernels import long_kernel
 from ca_mesa.compiled.loops import span
 from ca_mesa.networks.choice import Shape, community_sizes
 from ca_mesa.networks.network import Links, Network
-from ca_mesa.networks.pairing import BEFORE_THE_RUN, FIRST_PURPOSE, Rows, paired
+from ca_mesa.networks.pairing import BEFORE_THE_RUN, FIRST_PURPOSE, SAMPLING, Rows, paired
 
 _RUN_SEEDS = 1 << 62
 
@@ -70,16 +70,21 @@ def _regular_rows(n_nodes: int, degree: int, seed: int) -> Rows:
         raise ValueError(f"no connected graph of {n_nodes} nodes has degree {degree} throughout")
     if degree != 2:
         return paired((n_nodes, degree), seed, connected=True)
-    order = np.arange(n_nodes, dtype=np.uint32)
-    _shuffle(order, seed)
+    order = shuffled(n_nodes, seed, FIRST_PURPOSE)
     rows, following = np.empty((n_nodes, 2), np.uint32), np.concatenate([order[1:], order[:1]])
     rows[following, 0], rows[order, 1] = order, following
     return rows
 
 
+def shuffled(n_nodes: int, seed: int, purpose: int = SAMPLING) -> NDArray[np.uint32]:
+    """The nodes in a random order, which no version of NumPy can change."""
+    _shuffle(order := np.arange(n_nodes, dtype=np.uint32), seed, purpose)
+    return order
+
+
 @long_kernel
-def _shuffle(order: NDArray[np.uint32], seed: int) -> None:
-    key = stream(seed, BEFORE_THE_RUN, FIRST_PURPOSE)
+def _shuffle(order: NDArray[np.uint32], seed: int, purpose: int) -> None:
+    key = stream(seed, BEFORE_THE_RUN, purpose)
     for i in span(1, len(order)):
         j = below(key, i, i + 1)
         order[i], order[j] = order[j], order[i]

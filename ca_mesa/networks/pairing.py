@@ -14,6 +14,7 @@ Rows: TypeAlias = Table[np.uint32]  # each node's neighbours
 
 BEFORE_THE_RUN = 0  # the round number under which these draws are hashed
 FIRST_PURPOSE = 1  # purpose 0 is left to the model's own set-up
+DEVIATION, SAMPLING = 1 << 40, 1 << 41  # far past the purposes that pairing counts through
 _DEAD_END = 100  # this many refused pairs in a row, and the attempt starts again
 _PAIRS_PER_CALL = 1_000_000  # Python sees Ctrl-C between calls
 

@@ -1,3 +1,4 @@
 """Ready experiments, each of which ends in a report. A study is a module with ``run(bench)``."""
 
 REPRODUCTIONS = ("paper", "chapter", "rounding")
+STUDIES = ("topology", "dilemma", "equilibrium")

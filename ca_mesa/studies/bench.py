@@ -33,7 +33,8 @@ class Bench:
     def sweep(
         self, name: str, model: Any = "herding", *, replicates: int, **design: Any
     ) -> Results:
-        count = max(2, round(replicates * self.scale))
+        """``replicates`` is the usual count. A single one stays single."""
+        count = replicates if replicates == 1 else max(2, round(replicates * self.scale))
         full = Design(model, **{"seed": self.seed, "replicates": count, **design})
         return fill(self.folder / "data" / name, full, self.pool, name)
 

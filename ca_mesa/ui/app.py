@@ -7,6 +7,8 @@ from typing import Any
 
 import solara
 
+from ca_mesa.learning.catalogue import RULES
+from ca_mesa.learning.simulation import learn
 from ca_mesa.parameters import ParameterError
 from ca_mesa.tables import as_csv
 from ca_mesa.ui import server, uploads
@@ -170,6 +172,8 @@ def _warm_up() -> None:
         for action in ("step", *["step_stage"] * 5):
             scene.act(action)
             scene.advance()
+    for rule in RULES:
+        learn(rule=rule, max_rounds=1)
 
 
 threading.Thread(target=_warm_up, daemon=True).start()

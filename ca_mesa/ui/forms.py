@@ -12,6 +12,7 @@ from ca_mesa.ui import uploads
 
 Texts = dict[str, str]
 RIGHT = "right."  # marks a setting of the second of two runs
+SET, UNSET = ("any",), ("", "none", "0")  # for only_if
 MAX_AGENTS, MAX_LINKS = 5000, 400_000
 _LONGEST_TEXT = 100_000
 
@@ -115,14 +116,16 @@ class Form:
 
     def _text(self, name: str, texts: Texts) -> str:
         default = declarations(self.parameters)[name].default
-        return texts.get(name, "" if default is None else as_text(default))
+        return texts.get(name, "" if default is None else as_text(default).removesuffix(".0"))
 
     def _applies(self, control: Control, texts: Texts) -> bool:
         if control.only_if is None:
             return True
         name, values = control.only_if
         other = next(other for other in self.controls if other.name == name)
-        return self._applies(other, texts) and self._text(name, texts).lower() in values
+        text = self._text(name, texts).lower()
+        is_met = text not in UNSET if values == SET else text in values
+        return is_met and self._applies(other, texts)
 
     def _value(self, control: Control, text: str) -> Any:
         name, domain = control.name, declarations(self.parameters)[control.name].domain

@@ -24,32 +24,40 @@ class Choosers:
     def __init__(self, model: CumulativeAdvantage) -> None:
         self._crowd = Crowd(model.parameters, model._network)
         self.on_network = self._crowd.has_structure
-        self.colours = palette.object_colours(model.is_high)
-        self._order = np.argsort(~model.is_high, kind="stable")
+        self._at_first = model.is_high.copy()
         self._names = [f"object {obj}" for obj in range(model.n_objects)]
+
+    def colours(self, model: CumulativeAdvantage) -> list[str]:
+        colours = palette.object_colours(self._at_first)
+        if (changed := model.changed_object) is not None:
+            colours[changed] = palette.HIGH if model.is_high[changed] else palette.LOW
+        return colours
 
     def dots(self, model: CumulativeAdvantage, **panel: Any) -> Dots:
         legend = [("high quality", palette.HIGH, "dots"), ("low quality", palette.LOW, "dots")]
-        panel |= {"palette": self.colours, "legend": legend}
+        panel |= {"palette": self.colours(model), "legend": legend}
         if self.on_network:
             return self._crowd.on_network(model.favourites, **panel)
-        return self._crowd.sorted(model.favourites, self._order, self._names, **panel)
+        order = np.argsort(~model.is_high, kind="stable")
+        return self._crowd.sorted(model.favourites, order, self._names, **panel)
 
     def shares(self, model: CumulativeAdvantage, history: History, **chart: Any) -> Chart:
         peaks = history["shares"].max(axis=0, initial=0)
         shown = np.sort(np.argsort(-peaks, kind="stable")[:_MOST_LINES])
-        series = []
+        series, every_colour = [], self.colours(model)
         for name, style, is_high in (
             ("low quality", "thin", False),
             ("high quality", "line", True),
         ):
             objects = shown[model.is_high[shown] == is_high]
-            colours = [self.colours[obj] for obj in objects]
+            colours = [every_colour[obj] for obj in objects]
             y = history["shares"][:, objects].T
             series.append(Series(name, history["round"], y, colours, style))  # type: ignore[arg-type]
         top = max(0.25, math.ceil(4 * peaks.max()) / 4)
         chart.setdefault("y", Axis(most=top if top <= 0.5 else 1, scale="percent"))
         note = f"the top {_MOST_LINES}" if model.n_objects > _MOST_LINES else ""
+        if model.changed_object is not None:
+            note = f"{model.changed_object} changed in round {model.parameters.change_round:,}"
         return Chart(series=series, note=note, **chart)
 
 
@@ -78,6 +86,8 @@ def against_learning_alone(
         return [line("alone", alone, column, _PALE, "wide"), line("this run", history, column)]
 
     p, total = model.parameters, f"{model.total_expected_search_cost:,.0f} in all"
+    if 0 < p.n_deviators < p.n_choosers:
+        total = f"{model.others_cost:,.0f}; deviators {model.deviator_cost:,.0f}"
     return [
         gini(p, lines("gini"), x, "" if model.all_low else f"{model.gini:.2f}"),
         cost(p, lines("expected_search_cost"), x, total),

@@ -5,11 +5,11 @@ import dataclasses
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.networks.choice import NAMES
 from ca_mesa.parameters import refuse
-from ca_mesa.ui.forms import Control, Form, network_controls, steps
+from ca_mesa.ui.forms import SET, UNSET, Control, Form, network_controls, steps
 from ca_mesa.ui.playback import MAX_ROUNDS
 
 _MAX_BELIEFS = 250_000
-_WORLD, _END = "Choosers and objects", "When to stop"
+_WORLD, _END, _MEDDLE = "Choosers and objects", "When to stop", "Interventions"
 _CUSTOM = "rationality", ("custom",)
 _RATIONALITIES = {
     "optimal": "Optimal: knowing the true rate",
@@ -43,9 +43,50 @@ _CONTROLS = (
     Control("n_high", "High-quality objects (h)", (1, 2, 3, 5, 10, 15), group=_WORLD),
     Control("p_high", "Success if high (pH)", steps(0.05, 0.95), group=_WORLD),
     Control("p_low", "Success if low (pL)", steps(0.05, 0.95), group=_WORLD),
-    Control("certainty", "All are this sure (or none)", (0.8, 0.9, 0.95, 0.99, 0.999), group=_END),
+    Control(
+        "certainty",
+        "All are this sure (or none)",
+        (0.8, 0.9, 0.95, 0.99, 0.999),
+        only_if=("change_round", UNSET),
+        group=_END,
+    ),
     Control(
         "max_rounds", "Rounds at most", [10**n for n in range(1, 7)], most=MAX_ROUNDS, group=_END
+    ),
+    Control("head_start", "Head start, in nats", steps(0, 2, 0.1), group=_MEDDLE),
+    Control(
+        "head_start_object",
+        "For: low, high or a number",
+        only_if=("head_start", SET),
+        start="low",
+        group=_MEDDLE,
+    ),
+    Control(
+        "head_start_share",
+        "Share who get it",
+        steps(0, 1),
+        only_if=("head_start", SET),
+        start="1",
+        group=_MEDDLE,
+    ),
+    Control("change_round", "Change a quality in round", (10, 30, 100, 300, 1000), group=_MEDDLE),
+    Control(
+        "change_object",
+        "Of: leader, low, high or a number",
+        only_if=("change_round", SET),
+        start="leader",
+        group=_MEDDLE,
+    ),
+    Control("n_deviators", "Deviators", (0, 1, 8, 40, 200, 400), group=_MEDDLE),
+    Control(
+        "deviator_k",
+        "They watch",
+        (0, 2, 4, 8, 16, 32, 64),
+        only_if=("n_deviators", SET),
+        group=_MEDDLE,
+    ),
+    Control(
+        "deviator_epsilon0", "Their ε₀", steps(0, 1), only_if=("n_deviators", SET), group=_MEDDLE
     ),
 )
 
@@ -77,6 +118,8 @@ FORM = Form(
         "Many neighbours": "k=64",
         "Quick to trust": "k=64&rationality=common&epsilon=0.5",
         "The paper's restraint": "k=2&rationality=common&epsilon=0.95",
+        "A bad object's head start": "k=32&head_start=0.3&head_start_share=0.25",
+        "The leader turns bad": "k=16&change_round=300&max_rounds=100000",
         "Five communities": "network=communities&rewiring=0.02&rationality=common&epsilon=0.5",
     },
 )

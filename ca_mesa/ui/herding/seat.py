@@ -63,6 +63,8 @@ class Seat(Scene):
         for who, chooser in (("your", player), ("bayesian", self._twin.choosers[0])):
             row |= {f"{who}_object": chooser.choice, f"{who}_success": chooser.success}
         self._log.append(row)
+        if self.has_ended:
+            self.model.step()
 
     def frame(self) -> Frame:
         p, buttons = self._p, [Button("Start again", "again"), Button("New game", "new_seed")]
@@ -90,7 +92,8 @@ class Seat(Scene):
 
     def _tally(self, who: str) -> tuple[int, int]:
         successes = sum(row[f"{who}_success"] for row in self._log)
-        return successes, sum(self.model.is_high[row[f"{who}_object"]] for row in self._log)
+        chooser = (self.model if who == "your" else self._twin).chooser_table().iloc[0]
+        return successes, len(self._log) - chooser["total_expected_search_cost"]
 
     def _card(self, obj: int) -> Card:
         results = [row["your_success"] for row in self._log if row["your_object"] == obj]

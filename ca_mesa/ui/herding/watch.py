@@ -21,7 +21,13 @@ def maker(p: Parameters, **changes: Any) -> Callable[[], CumulativeAdvantage]:
 
 def _alone(p: Parameters) -> Callable[[], CumulativeAdvantage]:
     """The same choosers, objects and luck, with no neighbours."""
-    unlinked = {"network": "regular", "k": 0, "rewiring": None, "n_communities": None}
+    unlinked = {
+        "network": "regular",
+        "k": 0,
+        "rewiring": None,
+        "n_communities": None,
+        "deviator_k": None,
+    }
     return maker(p, certainty=None, **unlinked)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -82,12 +83,14 @@ class Culture(Playback):
     def __init__(self, p: Settings) -> None:
         self._p, game = p, culture_strategy(p.both_innovate)
         own = {name: getattr(p, name) for name in declarations(Parameters)}
-        copying = {"rule": "replicator", "start": [p.buy_in, 1 - p.buy_in], "run_seed": p.run_seed}
+        copying: dict[str, Any] = {
+            "rule": "replicator",
+            "start": [p.buy_in, 1 - p.buy_in],
+            "run_seed": p.run_seed,
+        }
+        spreading: Any = partial(ContagionModel, **own)
         super().__init__(
-            [
-                partial(ContagionModel, **own),
-                partial(LearningModel, game=game, max_rounds=p.max_rounds, **copying),
-            ]
+            [spreading, partial(LearningModel, game=game, max_rounds=p.max_rounds, **copying)]
         )
         self._crowd, self._needed = Crowd(p, self.tapes[0].model._network), tipping_point(game) or 0
         needed = np.array([tipping_point(culture_strategy(payoff)) for payoff in _PAYOFFS])

@@ -30,10 +30,10 @@ class Games(Playback):
 
     def ending(self) -> str:
         left, right = (
-            f"{model.top_share:.0%} {model.parameters.table.labels[model.top_action]}"
+            f"{model.parameters.table.labels[model.top_action]} ({model.top_share:.0%})"
             for model in (tape.model for tape in self.tapes)
         )
-        return f"After {self.round:,} rounds, the left has learned {left} and the right {right}."
+        return f"After {self.round:,} rounds, the left favours {left} and the right {right}."
 
     def panels(self) -> Sequence[Panel]:
         x, histories = self.time_axis(), [tape.history for tape in self.tapes]
