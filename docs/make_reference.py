@@ -2,12 +2,19 @@
 
 from pathlib import Path
 
+from ca_mesa.contagion import parameters as contagion
 from ca_mesa.herding.outcomes import Outcomes
 from ca_mesa.herding.parameters import Parameters
+from ca_mesa.learning import outcomes as learning_outcomes
+from ca_mesa.learning import parameters as learning
 from ca_mesa.parameters import declarations
 from ca_mesa.records import measures_of
 
-MODELS = {"Herding": (Parameters, Outcomes)}
+MODELS = {
+    "Herding": (Parameters, Outcomes),
+    "Learning": (learning.Parameters, learning_outcomes.Outcomes),
+    "Contagion": (contagion.Parameters, contagion.Outcomes),
+}
 
 
 def reference() -> str:

@@ -23,6 +23,7 @@ _MEASURES = {
     "local_concentration": "Neighbours who agree",
     "concentration": "Strangers who agree",
     "herded": "Runs with a bad majority, ever",
+    "peak_low_share": "Peak on one low object",
     "share_low": "On low objects at the end",
 }
 
@@ -55,13 +56,13 @@ CLAIMS = (
         )
     ),
     Claim(
-        "5.4",
+        "our question",
         "The favourite costs less than k = 4 with 10% rewired",
         _against_the_favourite(_COST),
         POSITIVE,
     ),
     Claim(
-        "5.4",
+        "our question",
         "The favourite is more equal than k = 4 with 10% rewired",
         _against_the_favourite("gini"),
         POSITIVE,
@@ -85,7 +86,7 @@ def run(bench: Bench) -> Report:
         excess_agreement=runs["local_concentration"] - runs["concentration"],
     )
     keys = ["trust", "k", "rewiring"]
-    summary = summarise(runs, keys, [*_MEASURES, "all_low", "peak_low_share"])
+    summary = summarise(runs, keys, [*_MEASURES, "all_low"])
     means = summary.pivot_table("mean", keys, "outcome").reset_index()
     aims = means[_AIMS].to_numpy()
     beats = (aims[:, None] <= aims).all(axis=2) & (aims[:, None] < aims).any(axis=2)
@@ -168,7 +169,7 @@ def _frontier(means: pd.DataFrame, favourite: int) -> Figure:
             label="the paper's favourite",
         )
         log_axis(ax, "x")
-        ticks = [tick for tick in (10, 30, 100, 300, 1000) if tick < means[_COST].max() * 1.2]
+        ticks = [tick for tick in (30, 100, 300, 1000) if tick < means[_COST].max() * 1.2]
         ax.set(xlabel=f"{_MEASURES[_COST]} (log scale)", ylabel=_MEASURES[column], xticks=ticks)
     legend_below(figure, axes[0])
     return figure
@@ -177,9 +178,9 @@ def _frontier(means: pd.DataFrame, favourite: int) -> Figure:
 def _by_rewiring(summary: pd.DataFrame) -> Figure:
     figure, axes = panels(2, 3, (10, 5.8))
     places = summary.assign(rewiring=np.searchsorted(REWIRINGS, summary["rewiring"]))
-    for ax, (column, title) in zip(axes, _MEASURES.items(), strict=True):
+    for ax, column in zip(axes, [name for name in _MEASURES if name != "herded"], strict=True):
         draw_means(ax, places[places["outcome"] == column], "rewiring", ["k"])
         ax.set_xticks(range(len(REWIRINGS)), [f"{r:g}" for r in REWIRINGS])
-        ax.set(title=title, ylim=(0, None))
+        ax.set(title=_MEASURES[column], ylim=(0, max(0.05, ax.get_ylim()[1])))
     legend_below(figure, axes[0])
     return figure

@@ -166,7 +166,33 @@ def test_a_network_of_ones_own(address, visit):
     expect(page.locator("[data-key=reasons]")).to_contain_text("Chooser '<b>' is on")
 
 
-@pytest.mark.parametrize("path", ["/", "/be-a-chooser"])
+def test_an_edited_payoff_table(address, visit):
+    page = visit(f"{address}/games")
+    page.get_by_label("economy against economy").fill("nine")
+    press(page, "Apply")
+    expect(page.get_by_role("alert")).to_contain_text("line 2")
+    page.get_by_label("economy against economy").fill("9")
+    press(page, "Apply")
+    expect(page.locator("[data-key=analysis]")).to_contain_text("above a share of 22.2%")
+    press(page, "Add an action")
+    press(page, "Apply")
+    expect(page.locator("[data-key='shares 1']")).to_contain_text("action 3")
+    other = visit(page.url)
+    press(other, "Run to the end")
+    status(other).to_contain_text("and the right economy (100%)")
+    other.locator("[data-key=left] .ca-body").click()
+    expect(other.locator("[data-key=learner]")).to_contain_text("learns by Reinforcement")
+
+
+def test_culture_and_strategy(address, visit):
+    page = visit(f"{address}/culture?spread=0.05")
+    type_in(page, "both_innovate", "500")
+    expect(page).to_have_url(re.compile("both_innovate=500"))
+    press(page, "Run to the end")
+    status(page).to_have_text(re.compile("Culture trumped strategy.*In the game, 100% innovate"))
+
+
+@pytest.mark.parametrize("path", ["/", "/games"])
 def test_a_phone_needs_no_sideways_scrolling(path, address, visit):
     page = visit(address + path)
     page.set_viewport_size({"width": 360, "height": 740})

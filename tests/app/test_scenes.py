@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ca_mesa import ParameterError, simulate
+from ca_mesa import ParameterError, learn, simulate, spread
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.networks import layout
 from ca_mesa.networks.generators import network_for
@@ -65,6 +65,10 @@ def test_the_lessons_show_what_they_say():
     assert alone.all_high and alone.gini < 0.2  # noqa: PT018
     assert few.gini < 0.2 < 0.5 < many.gini
     assert herd.all_low
+    (ring, random), cars, (alone, copying) = ends("topology"), ends("guzzler"), ends("spite")
+    assert ring.gini < random.gini and ring.share_high < random.share_high  # noqa: PT018
+    assert cars[1].settled_at < 10 and cars[0].first_share < 0.1  # noqa: PT018
+    assert copying.first_share < 0.1 < 0.8 < alone.first_share
     assert 0.25 < sure.sure_but_wrong < 0.42
     assert held_back.all_high and held_back.gini < 0.2 and free.top_share > 0.9  # noqa: PT018
 
@@ -128,6 +132,11 @@ def test_any_run_has_an_address():
         network=nx.karate_club_graph(), certainty=None, rationality="custom", epsilon0=[None] * 34
     )
     assert scene_at(address_of(p)).model.parameters == p
+    for run in (
+        learn(game=[[1, 2], [3, 0.5]], rule="ewa", k=4),
+        spread(network="ring", buy_in=0.05),
+    ):
+        assert scene_at(address_of(run.parameters)).tapes[0].model.parameters == run.parameters
 
 
 def test_a_closed_screen_frees_its_scene_and_takes_only_events():

@@ -1,0 +1,86 @@
+import json
+
+import nashpy
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ca_mesa import Game, ParameterError, analyse
+from ca_mesa.learning.choices import as_game
+from ca_mesa.learning.games import GAMES
+from tests.support import cli
+
+GUZZLER = Game([[3, 0], [2, 2.5]], ["Economy", "Guzzler"])
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 10**6), st.integers(2, 4), st.integers(2, 4))
+def test_the_equilibria_are_those_of_nashpys_other_algorithm(seed, rows, columns):
+    own, other = np.random.default_rng(seed).random((2, rows, columns))
+    ours = [(*e.row, *e.column) for e in analyse(Game(own, None, other)).equilibria]
+    theirs = [np.concatenate(pair) for pair in nashpy.Game(own, other).vertex_enumeration()]
+    assert sorted(np.round(ours, 6).tolist()) == sorted(np.round(theirs, 6).tolist())
+
+
+def test_efficiency_risk_and_tipping():
+    economy, guzzler, mixed = (guzzling := analyse("guzzler")).equilibria
+    assert (economy.is_efficient, economy.is_risk_dominant) == (True, False)
+    assert (guzzler.is_efficient, guzzler.is_risk_dominant) == (False, True)
+    assert guzzling.tipping_point == pytest.approx(2 / 3) == mixed.row[0]
+    assert analyse("culture_strategy").tipping_point == pytest.approx(0.2)
+    assert analyse("prisoners_dilemma").tipping_point is None
+    assert "only up to 7 actions" in str(analyse(np.eye(50)))
+
+
+@pytest.mark.parametrize(
+    "game", [*GAMES.values(), Game([[1, 2, 3], [4, 5, 6]], None, np.ones((2, 3)))]
+)
+def test_a_game_survives_as_text(game):
+    assert as_game(str(game)) == game
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Economy,Guzzler\nEconomy,3,0\nGuzzler,2,2.5",
+        "\ufeffOur game;;\r\n\r\ncar;economy;GUZZLER\r\nEconomy;3;0\r\nGuzzler;2;2,5\r\n;;\r\n",
+        "\tGuzzler\tEconomy\nEconomy\t0\t3\nGuzzler\t2.5\t2",
+        ',Economy,Guzzler\nEconomy,"(3,3)","0, 2"\nGuzzler,"(2, 0)",2.5 2.5',
+        "Economy 3 0\nGuzzler 2 2.5",
+    ],
+)
+def test_a_table_as_people_save_it(text, tmp_path):
+    (path := tmp_path / "game.csv").write_bytes(text.encode())
+    assert as_game(path) == GUZZLER
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (";a;b\na;3,3;0,2\nb;2,0;2,2", "may be one payoff or two"),
+        (",a,b\na,3,0\nb,2,two", "line 3: 'two' is no payoff"),
+        (",a,b\na,3,\nb,2,2", "line 2"),
+        (",a,c\na,3,0\nb,2,2", "are not the rows' actions"),
+        (",a,b\na,3 1,0\nb,2,2", "some cells have one payoff"),
+        (",a,b\na,3,0\nb,2,nan", "must be a number"),
+        ("", "no row has an action"),
+    ],
+)
+def test_a_bad_table_names_the_cause(text, reason, tmp_path):
+    (path := tmp_path / "game.csv").write_text(text)
+    with pytest.raises(ParameterError, match=reason):
+        as_game(path)
+
+
+def test_from_the_command_line(tmp_path):
+    result = cli(
+        "game", "guzzler", "[[1,-1],[0,2]]", "--rules", "--replicates", 2, "--max-rounds", 20
+    )
+    assert "economy pays more above a share of 66.7%" in result.stdout
+    assert "undefined for negative payoffs" in result.stdout
+    plot, table = tmp_path / "a.svg", tmp_path / "a.csv"
+    result = cli("learn", "--rule", "replicator", "--json", "--plot", plot, "--history", table)
+    assert json.loads(result.stdout)["shares"] == {"economy": 0, "guzzler": 1}
+    assert "share_guzzler" in table.read_text()
+    assert "Culture trumped strategy" in cli("spread", "--spread", 0, "--plot", plot).stdout
