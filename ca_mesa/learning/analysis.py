@@ -1,5 +1,6 @@
 """A game's equilibria: which is efficient, which is risk dominant, and where it tips."""
 
+import contextlib
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -94,11 +95,29 @@ def _mixed(own: Table, other: Table) -> tuple[list[tuple[Table, Table]], str]:
     if max(own.shape) > MOST_ACTIONS_MIXED:
         return [], f"Mixed equilibria are sought only up to {MOST_ACTIONS_MIXED} actions."
     import nashpy
+    from scipy.spatial import QhullError
 
-    with warnings.catch_warnings(record=True, action="always") as doubts:
-        found = list(nashpy.Game(own, other).support_enumeration())
-    mixed = [(row, column) for row, column in found if min(row.max(), column.max()) < 1 - 1e-9]
-    return mixed, "The game may be degenerate, with further mixed equilibria." * bool(doubts)
+    # Each algorithm misses some: the first through rounding, the second in degenerate games.
+    game, found = nashpy.Game(own, other), {}
+    slack = 1e-9 * max(np.abs(own).max(), np.abs(other).max())
+    for algorithm in (game.support_enumeration, game.vertex_enumeration):
+        with warnings.catch_warnings(action="ignore"), contextlib.suppress(QhullError):
+            for row, column in algorithm():
+                gains = (
+                    (own @ column).max() - row @ own @ column,
+                    (row @ other).max() - row @ other @ column,
+                )
+                if all(gain <= slack for gain in gains):
+                    row, column = (np.where(mix > 1e-9, mix, 0) for mix in (row, column))
+                    found.setdefault((*row.round(6), *column.round(6)), (row, column))
+    mixed = [
+        (row, column) for row, column in found.values() if min(row.max(), column.max()) < 1 - 1e-9
+    ]
+    has_ties = any(((t == t.max(axis=0)).sum(axis=0) > 1).any() for t in (own, other.T))
+    is_degenerate = has_ties or len(found) % 2 == 0
+    return mixed, "The game is degenerate, and may have further mixed equilibria." * bool(
+        is_degenerate
+    )
 
 
 def _risk_dominant(own: Table, other: Table, pure: list[tuple[int, int]]) -> list[tuple[int, int]]:

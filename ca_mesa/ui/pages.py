@@ -1,11 +1,12 @@
 """The app's pages, and how each turns an address into a scene."""
 
-from collections.abc import Callable, Mapping
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ca_mesa.parameters import ParameterError
-from ca_mesa.ui.forms import RIGHT, Form, Texts, address
+from ca_mesa.ui.forms import RIGHT, Form, Texts, address, read_query
 from ca_mesa.ui.herding import controls as herding
 from ca_mesa.ui.herding.compare import Compare
 from ca_mesa.ui.herding.many import ManyRuns
@@ -19,13 +20,13 @@ from ca_mesa.ui.scene import Scene
 
 @dataclass(frozen=True)
 class Page:
-    """A page with ``right`` shows two runs, and the second differs by these settings at first."""
+    """A page with ``right`` shows two runs, and the second differs by the first that can run."""
 
     path: str
     title: str
     form: Form
     scene: Callable[..., Scene]
-    right: Mapping[str, str] | None = None
+    right: Sequence[str] = ()
     own_presets: Mapping[str, str] | None = None
 
     @property
@@ -33,30 +34,27 @@ class Page:
         return self.own_presets or self.form.presets
 
     def sides(self, texts: Texts) -> list[Texts]:
-        if self.right is None:
+        if not self.right:
             return [texts]
-        left, own = self._split(texts)
-        return [left, self.form.changed(left, own)]
+        left, own = _split(texts)
+        return [left, self.form.changed(left, own or self._usual_right(left))]
 
     def changed(self, texts: Texts, changes: Mapping[str, str]) -> Texts:
         """The right side keeps its own settings, and follows the left in all others."""
-        if self.right is None:
-            return self.form.changed(texts, changes)
-        left, own = self._split(texts)
-        left = self.form.changed(left, {n: t for n, t in changes.items() if RIGHT not in n})
-        edits = {n.removeprefix(RIGHT): text for n, text in changes.items() if RIGHT in n}
+        (left, own), (left_edits, edits) = _split(texts), _split(changes)
+        left = self.form.changed(left, left_edits)
+        if edits:
+            own = own or self._usual_right(left)
         right = self.form.changed(left | own, edits)
-        return left | {RIGHT + name: right[name] for name in own | edits if name in right}
+        kept = [name for name in own | edits if name in right and self.right]
+        return left | {RIGHT + name: right[name] for name in kept}
 
-    def _split(self, texts: Texts) -> tuple[Texts, Texts]:
-        left = {name: text for name, text in texts.items() if not name.startswith(RIGHT)}
-        own = {name.removeprefix(RIGHT): text for name, text in texts.items() if name not in left}
-        if not own:
-            usual = self.right or {}
-            sifted = self.form.changed(left | dict(usual), {})
-            own = {name: sifted[name] for name in usual if name in sifted}
-        own.pop("run_seed", None)
-        return left, own
+    def _usual_right(self, left: Texts) -> Texts:
+        for changes in map(read_query, self.right):
+            with contextlib.suppress(ParameterError):
+                self.form.checked(self.form.changed(left, changes))
+                return changes
+        return {}
 
     def read(self, texts: Texts) -> "Reading":
         reading = Reading()
@@ -68,6 +66,15 @@ class Page:
                 reading.is_valid = False
                 reading.fields.append(self.form.fields(side, str(error), prefix))
         return reading
+
+
+def _split(texts: Mapping[str, str]) -> tuple[Texts, Texts]:
+    """Both sides always share the seed."""
+    left = {name: text for name, text in texts.items() if not name.startswith(RIGHT)}
+    own = {name.removeprefix(RIGHT): text for name, text in texts.items() if name not in left}
+    if "run_seed" in own:
+        left["run_seed"] = own.pop("run_seed")
+    return left, own
 
 
 @dataclass
@@ -82,10 +89,23 @@ class Reading:
 WATCH = Page("/", "Watch", herding.FORM, Watch)
 PAGES = (
     WATCH,
-    Page("/compare", "Compare", herding.FORM, Compare, {"k": "64"}, herding.PAIRS),
+    Page(
+        "/compare",
+        "Compare",
+        herding.FORM,
+        Compare,
+        ("k=64", "k=0", "rationality=private"),
+        herding.PAIRS,
+    ),
     Page("/many", "Many runs", herding.FORM, ManyRuns),
     Page("/be-a-chooser", "Be a chooser", herding.SEAT_FORM, Seat),
-    Page("/games", "Games", learning.FORM, Games, {"rule": "replicator"}),
+    Page(
+        "/games",
+        "Games",
+        learning.FORM,
+        Games,
+        ("rule=replicator", "rule=finite_replicator", "rule=ewa"),
+    ),
     Page("/culture", "Culture", culture.FORM, culture.Culture),
 )
 

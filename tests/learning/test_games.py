@@ -14,13 +14,20 @@ from tests.support import cli
 GUZZLER = Game([[3, 0], [2, 2.5]], ["Economy", "Guzzler"])
 
 
-@settings(max_examples=30)
-@given(st.integers(0, 10**6), st.integers(2, 4), st.integers(2, 4))
-def test_the_equilibria_are_those_of_nashpys_other_algorithm(seed, rows, columns):
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@settings(max_examples=60)
+@given(st.integers(0, 10**6), st.integers(2, 4), st.integers(2, 4), st.booleans())
+def test_nobody_gains_by_leaving_an_equilibrium_and_none_is_missed(seed, rows, columns, has_ties):
     own, other = np.random.default_rng(seed).random((2, rows, columns))
-    ours = [(*e.row, *e.column) for e in analyse(Game(own, None, other)).equilibria]
-    theirs = [np.concatenate(pair) for pair in nashpy.Game(own, other).vertex_enumeration()]
-    assert sorted(np.round(ours, 6).tolist()) == sorted(np.round(theirs, 6).tolist())
+    if has_ties:
+        own, other = (2 * own).round(), (2 * other).round()
+    equilibria = analyse(Game(own, None, other)).equilibria
+    for one in equilibria:
+        assert ((own @ one.column).max(), (one.row @ other).max()) == pytest.approx(one.payoffs)
+    if not has_ties:
+        assert len(equilibria) % 2
+        for pair in nashpy.Game(own, other).lemke_howson_enumeration():
+            assert any(np.allclose(np.concatenate(pair), [*e.row, *e.column]) for e in equilibria)
 
 
 def test_efficiency_risk_and_tipping():
