@@ -2,7 +2,7 @@
 
 python start.py            open the app
 python start.py test       run the tests; further arguments go to pytest
-python start.py lint       run ruff and mypy
+python start.py lint       run ruff and mypy, and check the direction of imports
 python start.py run --k 2  any other ca-mesa command
 """
 
@@ -38,12 +38,19 @@ def main(command: str = "app", *arguments: str) -> None:
         sys.exit(f"ca-mesa needs Python 3.11 to 3.13, and this is {sys.version.split()[0]}.")
     tools = {
         "test": [["pytest", *arguments]],
-        "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
+        "lint": [
+            ["ruff", "check"],
+            ["ruff", "format", "--check"],
+            ["mypy"],
+            ["lint-imports", "--no-cache"],
+        ],
     }
     is_tool = command in tools
     install(command if is_tool else "")
-    for module in tools.get(command, [["ca_mesa", command, *arguments]]):
-        subprocess.run([str(PYTHON), "-m", *module], cwd=PROJECT if is_tool else None, check=True)
+    for program, *rest in tools.get(command, [["ca-mesa", command, *arguments]]):
+        subprocess.run(
+            [PYTHON.with_name(program), *rest], cwd=PROJECT if is_tool else None, check=True
+        )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What a worker does: a batch of runs, for about a fixed time."""
 
+import functools
 import time
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -58,6 +59,13 @@ def work(task: Task, jobs: list[Job]) -> Harvest:
     return harvest
 
 
+def _as_text(value: Any) -> str:
+    return _list_as_text(value) if type(value) is tuple else as_text(value)
+
+
+_list_as_text = functools.lru_cache(16)(as_text)  # a long one takes as long as a run to write
+
+
 def outcome_column(name: str, parameters: Any) -> str:
     return f"final_{name}" if name in parameters else name
 
@@ -69,7 +77,7 @@ def _run(task: Task, job: Job, harvest: Harvest) -> None:
     keys = {"cell": job.cell_id, "replicate": job.replicate}
     row, outcomes = run.parameters.as_dict(), run.outcomes
     for name in task.text_columns:
-        row[name] = None if row[name] is None else as_text(row[name])
+        row[name] = None if row[name] is None else _as_text(row[name])
     row |= {outcome_column(name, row): outcomes[name] for name in task.model.outcomes}
     if task.history:
         arrays = run.history_arrays

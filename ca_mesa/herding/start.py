@@ -55,7 +55,7 @@ def initial_state(
         sure_at=evidence.log_odds_of(p.certainty or USUAL_CERTAINTY),
         stops_when_sure=p.certainty is not None,
         max_rounds=p.max_rounds,
-        trajectory=p.epsilon0_trajectory or (),
+        trajectory=() if p.epsilon0_trajectory is None else p.epsilon0_trajectory,
         epsilon0=own_epsilon0,
         epsilon1=_per_chooser(epsilon1, n),
         trust_alike=alike,

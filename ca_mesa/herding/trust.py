@@ -22,16 +22,22 @@ def share_epsilon0(s: State, e0: float) -> None:
     if math.isnan(e0) or e0 == s.shared_epsilon0:  # with no failures, the last e0 stands
         return
     s.shared_epsilon0 = e0
-    if not s.trust_alike or math.isnan(s.epsilon0[0]):
-        weigh_signals(s, 0, 1 if s.trust_alike else s.n_choosers)
+    _weigh(s, 0, 1 if s.trust_alike else s.n_choosers, True)
 
 
 @kernel
 def weigh_signals(s: State, lo: int, hi: int) -> None:
+    _weigh(s, lo, hi, False)
+
+
+@inlined
+def _weigh(s: State, lo: int, hi: int, only_followers: bool) -> None:
     """Logarithms are dear, so reuse the weights along a stretch of like choosers."""
     last_e0 = last_e1 = math.nan
     stay = leave = 0
     for i in span(lo, hi):
+        if only_followers and not math.isnan(s.epsilon0[i]):
+            continue
         e0, e1 = epsilon0_in_use(s, i), s.epsilon1[i]
         if e0 != last_e0 or e1 != last_e1:
             stay = evidence.stay_weight(s.p_low, s.p_high, e0, e1)

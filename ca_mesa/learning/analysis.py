@@ -98,7 +98,8 @@ def _mixed(own: Table, other: Table) -> tuple[list[tuple[Table, Table]], str]:
     from scipy.spatial import QhullError
 
     # Each algorithm misses some: the first through rounding, the second in degenerate games.
-    game, found = nashpy.Game(own, other), {}
+    game = nashpy.Game(own, other)
+    found: dict[tuple[float, ...], tuple[Table, Table]] = {}
     slack = 1e-9 * max(np.abs(own).max(), np.abs(other).max())
     for algorithm in (game.support_enumeration, game.vertex_enumeration):
         with warnings.catch_warnings(action="ignore"), contextlib.suppress(QhullError):

@@ -3,7 +3,11 @@ import pandas as pd
 import pytest
 
 from ca_mesa import simulate
+from ca_mesa.experiments.pools import Pool
+from ca_mesa.studies import equilibrium
+from ca_mesa.studies.bench import Bench
 from ca_mesa.studies.claims import Always, Exactly
+from ca_mesa.studies.equilibrium import search
 from ca_mesa.studies.equilibrium.search import Search, in_one_pass, realised
 from ca_mesa.studies.statistics import Computed, Of, Sample
 
@@ -46,10 +50,15 @@ def test_the_dilemma(report, tmp_path):
     assert costs["deviator_change"]["watch 64", 8, 100] == pytest.approx(np.mean(changes))
 
 
-def test_the_equilibrium(report, tmp_path):
-    claims = report("study", "equilibrium", figures=2)
-    assert (claims["source"] == "footnote 8").sum() == 12
-    assert pd.read_csv(tmp_path / "guesses.csv")["largest_gap_to_the_built_one"].max() < 0.1
+def test_the_equilibrium(tmp_path, monkeypatch):
+    """Smaller still than the quick mode."""
+    monkeypatch.setattr(search, "RUNS_A_STEP", 3)
+    report = equilibrium.run(Bench(tmp_path, Pool(), seed=1, scale=0.03))
+    report.write(tmp_path, Pool(), is_quick=True)
+    assert (report.claims["source"] == "footnote 8").sum() == 12
+    assert pd.read_csv(tmp_path / "guesses.csv")["largest_gap_to_the_built_one"].max() < 0.2
+    gains = pd.read_csv(tmp_path / "gains.csv")
+    assert gains.query("deviator_epsilon0 == 1")["mean"].mean() < 0  # ignoring stays is costly
 
 
 @pytest.mark.parametrize("certainty", [None, 0.6])

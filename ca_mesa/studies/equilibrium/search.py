@@ -44,11 +44,10 @@ class Search(Settings):
     def checked(cls, **given: Any) -> Self:
         return cls(**cls.cleaned(given))
 
-    def herding(self, seed: int, trajectory: Any) -> dict[str, Any]:
+    def herding(self, seed: int) -> dict[str, Any]:
         shared = {"k": self.k, "certainty": self.certainty, "max_rounds": self.horizon}
         return shared | {
             "rationality": "custom",
-            "epsilon0_trajectory": trajectory,
             "run_seed": seed,
         }
 
@@ -57,7 +56,7 @@ def in_one_pass(p: Search) -> Curve:
     """In each round, e0 is the rate among all failures of all the populations."""
     states, trajectory = [], []
     for seed in range(p.run_seed, p.run_seed + p.n_runs):
-        settings = Parameters.checked(**p.herding(seed, [0.0]))
+        settings = Parameters.checked(**p.herding(seed))
         states.append(initial_state(settings, network_of(settings)))
     act, observe = direct(rounds.act), direct(rounds.observe_with)
     while states:
@@ -90,7 +89,8 @@ class Realised(NamedTuple):
 
 def realised(p: Search, trajectory: Curve, first_seed: int, n_runs: int) -> Realised:
     stayers, failures, running = np.zeros((3, p.horizon))
-    shared = Parameters.checked(**p.herding(0, trajectory.clip(0, 1)))
+    as_array: Any = trajectory.clip(0, 1)  # a tuple would be converted anew for each run
+    shared = dataclasses.replace(Parameters.checked(**p.herding(0)), epsilon0_trajectory=as_array)
     means, gap = dict.fromkeys(_MEANS, 0.0), shared.p_high - shared.p_low
     for seed in range(first_seed, first_seed + n_runs):
         run = run_checked(
