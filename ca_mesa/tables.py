@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -92,6 +93,12 @@ def _regularity(rows: Iterator[tuple[int, list[str]]], separator: str) -> float:
     """How many rows share one width of two or more. Spaces count for less: names hold them."""
     widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
     return max(widths.values(), default=0) * (0.4 if separator == " " else 1)
+
+
+def plain_spelling(name: str) -> str:
+    """The same for names that differ in letter case, accents' encoding, or a last . or .0."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub(r"(?<=\d)[.,]0+$|(?<=\w)\.$", "", folded)
 
 
 def number_in(cell: str) -> float | None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ca_mesa.fitting.columns import Columns
 from ca_mesa.learning.games import MAX_ACTIONS, Game
 from ca_mesa.parameters import refuse
-from ca_mesa.tables import number_in
+from ca_mesa.tables import number_in, plain_spelling
 
 _RARE = 1 / 200  # an action seen once in so many rows is more likely a slip of the finger
 
@@ -63,19 +63,16 @@ def checked_choices(
     return Choices(names, starts, subjects, *arrays, knows_foregone, float(least))
 
 
-def _plain(cell: str) -> str:
-    """Neither letter case nor a spreadsheet's 1.0 for 1 makes a new name."""
-    return cell.lower().removesuffix(".0")
-
-
 def _codes(cells: list[str]) -> tuple[NDArray[np.int64], list[str]]:
     raw, texts = pd.factorize(np.array(cells, object))
-    codes, names = pd.factorize(np.array([_plain(text) for text in texts], object), sort=True)
+    codes, names = pd.factorize(
+        np.array([plain_spelling(text) for text in texts], object), sort=True
+    )
     return codes[raw], list(names)
 
 
 def _actions_seen(table: Columns) -> list[str]:
-    counts = Counter(map(_plain, table.cells["choice"] + table.cells.get("opponent", [])))
+    counts = Counter(map(plain_spelling, table.cells["choice"] + table.cells.get("opponent", [])))
     rarest = min(counts, key=counts.__getitem__)
     if counts[rarest] <= 2 and counts[rarest] < _RARE * len(table.lines):
         return sorted(name for name, count in counts.items() if count > counts[rarest]) or [rarest]
@@ -85,7 +82,7 @@ def _actions_seen(table: Columns) -> list[str]:
 def _action_numbers(table: Columns, use: str, actions: Sequence[str]) -> NDArray[np.int64]:
     """An action may be written as its first letters, if no other starts so."""
     codes, texts = _codes(table.cells[use])
-    known, numbers = [_plain(action) for action in actions], []
+    known, numbers = [plain_spelling(action) for action in actions], []
     for code, text in enumerate(texts):
         fitting = [a for a, name in enumerate(known) if text.isalpha() and name.startswith(text)]
         if text not in known and len(fitting) != 1:
@@ -98,7 +95,7 @@ def _action_numbers(table: Columns, use: str, actions: Sequence[str]) -> NDArray
 
 def _numbers(table: Columns, use: str, values: Mapping[str, float]) -> NDArray[np.float64]:
     codes, texts = _codes(table.cells[use])
-    given = {_plain(word): value for word, value in values.items()}
+    given = {plain_spelling(word): value for word, value in values.items()}
     numbers = np.array([given.get(text, number_in(text)) for text in texts], float)[codes]
     if len(wrong := np.flatnonzero(~(np.abs(numbers) <= 1e9))):
         advice = "; give words their values, as in win=2,tie=1,lose=0" * (use == "payoff")

@@ -15,7 +15,7 @@ def read_game(file: TextFile) -> Game:
     rows = file.rows()
     first = next((at for at, (_, cells) in enumerate(rows) if _is_payoffs(cells)), None)
     if first is None:
-        raise file.error(f"no row has an action and its payoffs; in each cell, {_HOW}")
+        raise file.error(f"no row has an action followed only by payoffs; in each cell, {_HOW}")
     body = rows[first:]
     is_named = _payoffs_in(body[0][1][0]) is None
     actions = [cells[0] for _, cells in body] if is_named else None

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from ca_mesa.networks.network import Network
-from ca_mesa.tables import TextFile, number_in
+from ca_mesa.tables import TextFile, number_in, plain_spelling
 
 _ONE_WAY = (("from", "to"), ("watcher", "watched"), ("follower", "followed"))
 _ENDS = (*_ONE_WAY, ("source", "target"), ("src", "dst"), ("ego", "alter"))
@@ -94,10 +94,12 @@ def _with_direction(
 
 
 def _check_spelling(file: TextFile, names: dict[str, int]) -> None:
-    """A spreadsheet may write 7 as 7.0 in one column, which would split a node in two."""
+    """Ann and ann, or 7 and 7.0, may be one node or two. A single letter's case is meant."""
+    seen: dict[str, str] = {}
     for name in names:
-        if re.fullmatch(r"\d+[.,]0+", name) and (whole := re.split("[.,]", name)[0]) in names:
-            raise file.error(f"{name!r} and {whole!r} would be two nodes; write them alike")
+        other = seen.setdefault(plain_spelling(name), name)
+        if len(name + other) > 2 and other != name:
+            raise file.error(f"{name!r} and {other!r} would be two nodes; write them alike")
 
 
 def _labels(names: list[str]) -> tuple[Any, ...]:

@@ -29,7 +29,7 @@ def parse_network(name: str, content: bytes, directed: bool | None = None) -> Ne
     try:
         graph = reader(name, content)
     except (nx.NetworkXError, SyntaxError, ValueError, LookupError, StopIteration) as error:
-        raise FileError(f"{name} cannot be read: {error or 'it ends too early'}") from None
+        raise FileError(f"{name} cannot be read: {str(error) or 'it ends too early'}") from None
     if directed is not None:
         kind = nx.MultiDiGraph if directed else nx.MultiGraph
         edges, graph = graph.edges(data=True), nx.create_empty_copy(kind(graph))
