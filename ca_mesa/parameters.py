@@ -28,7 +28,8 @@ class ParameterError(ValueError):
 def refuse(name: str, value: object, reason: str) -> ParameterError:
     if hasattr(value, "tolist"):
         value = value.tolist()
-    return ParameterError(f"{name}={' '.join(reprlib.repr(value).split())}: {reason}")
+    shown = " ".join(reprlib.repr(value).split())
+    return ParameterError(f"{name}={shown[:77] + '...' if shown[80:] else shown}: {reason}")
 
 
 class Domain(Protocol):

@@ -71,6 +71,11 @@ def test_hubs_are_as_large_as_networkxs():
     assert spread(ours) == pytest.approx(spread(theirs), rel=0.05)
 
 
+@pytest.mark.parametrize("n", [1, 2, 3])
+def test_the_smallest_complete_graphs(n):
+    assert graph(network="complete", n_choosers=n).number_of_edges() == n * (n - 1) // 2
+
+
 def test_a_directed_edge_is_who_watches_whom():
     fan, star = CumulativeAdvantage(network=nx.DiGraph([("fan", "star")])).choosers
     assert (fan.neighbours, star.neighbours) == ([star], [])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from ca_mesa.experiments import SweepError
 from ca_mesa.experiments.columns import parameter_kinds

@@ -20,7 +20,7 @@ FITTED = ("reinforcement", "endogenous", "roth_erev", "roth_erev_foregone", "ewa
 _FOLDS = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Fit:
     """``models`` has a row per model, best AIC first, and ``estimates`` one per parameter."""
 
@@ -28,7 +28,7 @@ class Fit:
     models: pd.DataFrame
     estimates: pd.DataFrame
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         models = self.models.to_string(index=False, float_format="{:.1f}".format, na_rep="")
         estimates = self.estimates.to_string(index=False, float_format="{:.4g}".format, na_rep="")
         method = "Intervals are 95%, by profile likelihood, and take everyone to learn alike."

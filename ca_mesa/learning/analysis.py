@@ -27,7 +27,7 @@ class Equilibrium:
     is_risk_dominant: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Analysis:
     """Above ``tipping_point``, as a share of the first action, that action earns the more."""
 
@@ -37,7 +37,7 @@ class Analysis:
     tipping_point: float | None
     caveat: str
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         rows, columns = self.game.roles[0], self.game.roles[-1]
         if not self.game.has_opponents:
             return f"Best: {', '.join(rows[a] for a, _ in self.efficient)}."
@@ -98,9 +98,9 @@ def _mixed(own: Table, other: Table) -> tuple[list[tuple[Table, Table]], str]:
     from scipy.spatial import QhullError
 
     # Each algorithm misses some: the first through rounding, the second in degenerate games.
+    own, other = (1 + (t - t.min()) / (np.ptp(t) or 1) for t in (own, other))  # the same equilibria
     game = nashpy.Game(own, other)
     found: dict[tuple[float, ...], tuple[Table, Table]] = {}
-    slack = 1e-9 * max(np.abs(own).max(), np.abs(other).max())
     for algorithm in (game.support_enumeration, game.vertex_enumeration):
         with warnings.catch_warnings(action="ignore"), contextlib.suppress(QhullError):
             for row, column in algorithm():
@@ -108,7 +108,7 @@ def _mixed(own: Table, other: Table) -> tuple[list[tuple[Table, Table]], str]:
                     (own @ column).max() - row @ own @ column,
                     (row @ other).max() - row @ other @ column,
                 )
-                if all(gain <= slack for gain in gains):
+                if all(gain <= 1e-9 for gain in gains):
                     row, column = (np.where(mix > 1e-9, mix, 0) for mix in (row, column))
                     found.setdefault((*row.round(6), *column.round(6)), (row, column))
     mixed = [

@@ -16,9 +16,12 @@ _RUN_SEEDS = 1 << 62
 def network_for(shape: Shape, n_nodes: int, seed: int) -> Network:
     if not isinstance(shape.network, str):
         return shape.network
-    degree = n_nodes - 1 if shape.network == "complete" else shape.k or 0
+    degree = shape.k or 0
     match shape.network:
-        case "regular" | "complete":
+        case "complete":
+            others = (np.arange(n_nodes)[:, None] + np.arange(1, n_nodes)) % n_nodes
+            return _undirected(Links.from_rows(others.astype(np.uint32)))
+        case "regular":
             return random_regular(n_nodes, degree, seed)
         case "ring" | "small_world":
             return small_world(n_nodes, degree, shape.rewiring or 0, seed)

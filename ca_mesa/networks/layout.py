@@ -1,5 +1,6 @@
 """Where to draw each node, so that a network's structure shows. The canvas is 2 wide and 1 high."""
 
+import functools
 import math
 from typing import Any
 
@@ -88,6 +89,7 @@ def _matrix(network: Network) -> csr_array:
     return csr_array((np.ones(network.n_links), links.nodes, links.starts), (n_nodes, n_nodes))
 
 
+@functools.lru_cache(4)  # a new seed or setting keeps a user's network
 def _by_distance(network: Network) -> Points:
     """Scale the distances to a few nodes, then relax with springs if the network is small."""
     n_nodes, matrix, random = len(network), _matrix(network), np.random.default_rng(0)

@@ -5,6 +5,8 @@ from typing import Any
 
 import mesa
 
+from ca_mesa.parameters import refuse
+
 
 class RoundCollector(mesa.DataCollector):
     """Mesa deep-copies each value, which for the stock columns would cost more than the round."""
@@ -17,6 +19,12 @@ class RoundCollector(mesa.DataCollector):
         model_reporters: Mapping[str, Any] | None,
         agent_reporters: Mapping[str, Any] | None,
     ) -> None:
+        for name, given in (
+            ("model_reporters", model_reporters),
+            ("agent_reporters", agent_reporters),
+        ):
+            if not isinstance(given or {}, Mapping):
+                raise refuse(name, given, "must be a dict; for batch_run, wrap the dict in a list")
         stock = {name: name for name in stock_columns}
         super().__init__({**stock, **(model_reporters or {})}, agent_reporters)
         self.stock = stock

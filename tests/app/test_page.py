@@ -12,7 +12,7 @@ from ca_mesa import simulate, sweep
 from ca_mesa.herding.summaries import ending_in_words
 from ca_mesa.ui.lessons import LESSONS
 from tests.app.conftest import serving
-from tests.support import cli
+from tests.support import PROJECT, cli
 
 QUICK = {"k": 64, "rationality": "common", "epsilon": 0.5}
 QUERY = "k=64&rationality=common&epsilon=0.5"
@@ -206,6 +206,20 @@ def test_solara_run_stays_offline(visit, tmp_path):
         page = visit(address)
         press(page, "Step")
         status(page).to_have_text("Round 1")
+        page.close()
+
+
+def test_the_documented_stock_solaraviz_page(visit, tmp_path):
+    manual = (PROJECT / "docs/python.md").read_text(encoding="utf-8")
+    example = re.search(r"```py\n(.*?)```", manual, re.S)[1]
+    private = "from ca_mesa import *\nfrom ca_mesa.ui import server\nserver.configure()\n"
+    (script := tmp_path / "stock.py").write_text(private + example)
+    options = "--production", "--no-check-version"
+    with serving(tmp_path, "solara", "run", str(script), *options) as address:
+        page = visit(address)
+        press(page, "Step")
+        expect(page.get_by_text(re.compile("(Step|Time): 1"))).to_be_visible()
+        expect(page.locator("img[src^='blob:']")).to_have_count(2)
         page.close()
 
 

@@ -64,3 +64,9 @@ def test_the_scripts_run(name, tmp_path):
     small = script.replace("),  # replicates", " + 1),  #").replace("processes=None", "processes=1")
     result = python("-c", small.replace("[2, 8, 64]", "[8]"))
     assert "total_search_cost" in result.stdout, result.stderr
+
+
+def test_reporters_that_batch_run_took_apart_are_explained():
+    settings = {"model_reporters": {"largest": max}}
+    with pytest.raises(ValueError, match="wrap the dict in a list"):
+        mesa.batch_run(CumulativeAdvantage, settings, display_progress=False)

@@ -37,6 +37,7 @@ def test_efficiency_risk_and_tipping():
     assert guzzling.tipping_point == pytest.approx(2 / 3) == mixed.row[0]
     assert analyse("culture_strategy").tipping_point == pytest.approx(0.2)
     assert analyse("prisoners_dilemma").tipping_point is None
+    assert "degenerate" in str(analyse([[0, 0], [0, 0]]))
     assert "only up to 7 actions" in str(analyse(np.eye(50)))
 
 

@@ -72,7 +72,7 @@ module.exports = {
     drawLinks(links) {
       const pen = this.cleared(this.$refs.links);
       if (!links) return;
-      pen.strokeStyle = `rgba(0, 0, 0, ${Math.min(0.45, 3 / Math.sqrt(links.length / 2))})`;
+      pen.strokeStyle = `rgba(0, 0, 0, ${Math.min(0.45, this.width / 160 / Math.sqrt(links.length / 2))})`;
       for (let at = 0; at < links.length; at += 2) this.join(pen, links[at], links[at + 1]);
     },
     pickNearest({ offsetX, offsetY }) {
