@@ -20,6 +20,14 @@ from benchmarks.timing import PROJECT, Row
 SECONDS, TABS = 8, 30
 OURS = "ca_mesa", "app"
 STOCK = "solara", "run", "benchmarks.baselines.stock_app", "--production", "--no-check-version"
+_OTHERS = {
+    "4,000 choosers": "?n_choosers=4000",
+    "500 objects": "?n_objects=500&n_high=125",
+    "hubs, with their links drawn": "?network=scale_free",
+    "Compare": "compare",
+    "Games": "games",
+    "Culture": "culture",
+}
 
 # A frame counts when the thing shown changes.
 _COUNT_FRAMES = """selector => {
@@ -81,9 +89,11 @@ def _tab(browser: Any, address: str) -> Any:
     return page
 
 
-def _ours(browser: Any, address: str, first_round: int) -> Any:
+def _ours(
+    browser: Any, address: str, first_round: int, page_and_query: str = "?certainty=none"
+) -> Any:
     """Paused, and set to show every round, as stock does."""
-    page = _tab(browser, f"{address}/?certainty=none")
+    page = _tab(browser, f"{address}/{page_and_query}")
     if first_round:
         page.get_by_label("Speed").select_option("Fast")
         page.get_by_role("button", name="Play").click()
@@ -128,6 +138,14 @@ def _answers(browser: Any, address: str) -> Iterator[Row]:
     yield Row("a new k during play, likewise", "ms", statistics.median(edits), goal=100)
 
 
+def _other_pages(browser: Any, address: str) -> Iterator[Row]:
+    for name, link in _OTHERS.items():
+        with _ours(browser, address, 0, link) as page:
+            page.get_by_role("button", name="Play").click()
+            (rate,) = _rates([page], "[role=status]", SECONDS / 2)
+        yield Row(name, "frames a second", rate, None, 25, True)
+
+
 def _class_of_tabs(browser: Any, address: str, server: Any) -> Iterator[Row]:
     pages = [_ours(browser, address, 0) for _ in range(TABS)]
     for page in pages:
@@ -154,4 +172,5 @@ def rows() -> Iterator[Row]:
             yield _frame_rate(browser, first_round)
         with _served(OURS) as (address, server):
             yield from _answers(browser, address)
+            yield from _other_pages(browser, address)
             yield from _class_of_tabs(browser, address, server)

@@ -1,10 +1,12 @@
-"""Odd inputs, through each interface. The baseline is the paper's setting through the same one."""
+"""Odd inputs, through each interface. The baseline is the usual setting through the same one."""
 
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from benchmarks.timing import Row, seconds_per_unit
+import mesa
+
+from benchmarks.timing import Row, python, seconds_per_unit
 from ca_mesa import CumulativeAdvantage, simulate
 
 ROUNDS = 2000
@@ -16,6 +18,7 @@ INPUTS: dict[str, dict[str, Any]] = {
     "`p_high` 0.001 above `p_low`": {"p_low": 0.799},
     "an e0 for each chooser": {"rationality": "common", "epsilon": [i / 400 for i in range(400)]},
 }
+_TEN_TIMES = {"run": "--n-choosers 4000", "learn": "--n-learners 1000", "spread": "--n-people 4000"}
 
 
 def _simulated(settings: dict[str, Any]) -> int:
@@ -24,10 +27,16 @@ def _simulated(settings: dict[str, Any]) -> int:
     return 5 * ROUNDS * run.parameters.n_choosers
 
 
-def _stepped(settings: dict[str, Any]) -> int:
-    model = CumulativeAdvantage(certainty=None, max_rounds=ROUNDS, run_seed=1, **settings)
-    model.run_model()
-    return ROUNDS * model.n_choosers
+def _batched(settings: dict[str, Any]) -> int:
+    fixed = {name: [value] for name, value in settings.items()} | {"certainty": [None]}
+    fixed |= {"max_rounds": ROUNDS, "run_seed": 1}
+    mesa.batch_run(CumulativeAdvantage, fixed, max_steps=ROUNDS, display_progress=False)
+    return ROUNDS * settings.get("n_choosers", 400)
+
+
+def _command(line: str) -> int:
+    python("-m", "ca_mesa", *line.split())
+    return 1
 
 
 def _row(path: str, job: Any, settings: Any, usual: Any, goal: float | None = None) -> Row:
@@ -49,4 +58,8 @@ def rows() -> Iterator[Row]:
     for name, settings in INPUTS.items():
         yield _row(f"`simulate`, {name}", _simulated, settings, {})
     for name, settings in INPUTS.items():
-        yield _row(f"`run_model`, {name}", _stepped, settings, {})
+        yield _row(f"`batch_run`, {name}", _batched, settings, {})
+    for command, larger in _TEN_TIMES.items():
+        lines = (f"{command} --run-seed 1 {option}" for option in (larger, ""))
+        timings = seconds_per_unit(*(partial(_command, line) for line in lines), repeats=2)
+        yield Row(f"`ca-mesa {command} {larger}`", "s", *timings)
