@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import socket
 import statistics
@@ -29,16 +30,12 @@ _OTHERS = {
     "Culture": "culture",
 }
 
-# A frame counts when the thing shown changes.
-_COUNT_FRAMES = """selector => {
-  let last;
+# The app changes its status line in the animation frame in which it draws a new round.
+_COUNT_FRAMES = """() => {
+  window.counter?.disconnect();
   window.frames_seen = 0;
-  new MutationObserver(() => {
-    const element = document.querySelector(selector), now = element?.src ?? element?.textContent;
-    window.frames_seen += now !== last;
-    last = now;
-  }).observe(document.body,
-    { subtree: true, childList: true, characterData: true, attributes: true });
+  window.counter = new MutationObserver(() => window.frames_seen++);
+  counter.observe(document.querySelector(".ca-progress p"), { subtree: true, characterData: true });
 }"""
 _TIME_ANSWER = """async ([selector, value, answered]) => {
   const start = performance.now(), control = document.querySelector(selector);
@@ -103,9 +100,9 @@ def _ours(
     return page
 
 
-def _rates(pages: list[Any], selector: str, seconds: float = SECONDS) -> list[float]:
+def _rates(pages: list[Any], seconds: float = SECONDS) -> list[float]:
     for page in pages:
-        page.evaluate(_COUNT_FRAMES, selector)
+        page.evaluate(_COUNT_FRAMES)
     read = "[window.frames_seen, performance.now() / 1000]"
     before = [page.evaluate(read) for page in pages]
     time.sleep(seconds)
@@ -113,13 +110,24 @@ def _rates(pages: list[Any], selector: str, seconds: float = SECONDS) -> list[fl
     return [(n - m) / (t - s) for (m, s), (n, t) in zip(before, after, strict=True)]
 
 
+def _steps_shown_a_second(page: Any) -> float:
+    """Stock draws at most one frame for each step that it counts."""
+    readings = []
+    for seconds in (SECONDS / 2, 3 * SECONDS):
+        time.sleep(seconds)
+        text = page.get_by_text(re.compile("^(Step|Time): ")).inner_text()
+        readings.append((float(text.split()[1]), time.perf_counter()))
+    (first, start), (last, end) = readings
+    return (last - first) / (end - start)
+
+
 def _frame_rate(browser: Any, first_round: int) -> Row:
     with _served(OURS) as (address, _), _ours(browser, address, first_round) as page:
         page.get_by_role("button", name="Play").click()
-        (ours,) = _rates([page], "[role=status]")
+        (ours,) = _rates([page])
     with _served(STOCK, first_round or 1) as (address, _), _tab(browser, address) as page:
         page.get_by_role("button", name="▶").click()
-        (stock,) = _rates([page], "img[src^='blob:']", 3 * SECONDS)
+        stock = _steps_shown_a_second(page)
     path = f"playing from round {first_round:,}, against stock SolaraViz"
     return Row(path, "frames a second", ours, stock, 10, more_is_better=True)
 
@@ -142,7 +150,7 @@ def _other_pages(browser: Any, address: str) -> Iterator[Row]:
     for name, link in _OTHERS.items():
         with _ours(browser, address, 0, link) as page:
             page.get_by_role("button", name="Play").click()
-            (rate,) = _rates([page], "[role=status]", SECONDS / 2)
+            (rate,) = _rates([page], SECONDS / 2)
         yield Row(name, "frames a second", rate, None, 25, True)
 
 
@@ -151,13 +159,13 @@ def _class_of_tabs(browser: Any, address: str, server: Any) -> Iterator[Row]:
     for page in pages:
         page.evaluate("document.querySelector('.ca-primary').click()")
     unit = "frames a second"
-    rates = _rates(pages, "[role=status]")
+    rates = _rates(pages)
     yield Row(f"{TABS} tabs, all drawn here: the slowest", unit, min(rates), None, 5, True)
     # In a class each visitor draws on a device of their own. The frames are still sent in full.
     for page in pages:
         page.add_style_tag(content=".ca-panels { display: none }")
     server.cpu_percent()
-    rates = _rates(pages, "[role=status]")
+    rates = _rates(pages)
     yield Row(f"{TABS} tabs, charts not drawn: the slowest", unit, min(rates), None, 5, True)
     yield Row(
         f"{TABS} tabs: the server's time", "ms a frame", 10 * server.cpu_percent() / sum(rates)

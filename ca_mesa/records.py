@@ -1,12 +1,13 @@
 """Declare a measure once. Its attribute, its column and its place in a record follow."""
 
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:  # --help reads the declarations, and must not wait for NumPy
+    import numpy as np
+    from numpy.typing import NDArray
 
 Value = TypeVar("Value", int, float, bool)
-Array = TypeVar("Array", bound=NDArray[Any])
+Array = TypeVar("Array", bound="NDArray[Any]")
 
 
 class Measure(Generic[Value]):
@@ -41,7 +42,9 @@ def run_columns(owner: type) -> dict[str, type]:
     return {"rounds" if n == "round" else n: kind for n, kind in history_columns(owner).items()}
 
 
-def record_dtype(owner: type) -> np.dtype[np.void]:
+def record_dtype(owner: type) -> "np.dtype[np.void]":
+    import numpy as np
+
     return np.dtype([(name, m.kind) for name, m in measures_of(owner).items()], align=True)
 
 

@@ -77,7 +77,7 @@ class Schedule:
                         getattr(agent, name)()
                     finally:
                         self.acting = None
-                self._next = min(index + 1, everyone)
+                self._next = index + (index < everyone)
                 if self._overriders is not overriders:  # that turn changed someone's methods
                     break
 
