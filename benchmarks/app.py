@@ -37,6 +37,10 @@ _COUNT_FRAMES = """() => {
   window.counter = new MutationObserver(() => window.frames_seen++);
   counter.observe(document.querySelector(".ca-progress p"), { subtree: true, characterData: true });
 }"""
+_COLLECT_PICTURES = """() => {
+  window.pictures = new Set();
+  setInterval(() => pictures.add(document.querySelector("img[src^='blob:']")?.src), 10);
+}"""
 _TIME_ANSWER = """async ([selector, value, answered]) => {
   const start = performance.now(), control = document.querySelector(selector);
   if (value === null) control.click();
@@ -110,15 +114,16 @@ def _rates(pages: list[Any], seconds: float = SECONDS) -> list[float]:
     return [(n - m) / (t - s) for (m, s), (n, t) in zip(before, after, strict=True)]
 
 
-def _steps_shown_a_second(page: Any) -> float:
-    """Stock draws at most one frame for each step that it counts."""
+def _stock_frames_a_second(page: Any) -> float:
+    """A frame needs a step and a new picture. Stock may make more of either than of the other."""
+    page.evaluate(_COLLECT_PICTURES)
     readings = []
     for seconds in (SECONDS / 2, 3 * SECONDS):
         time.sleep(seconds)
-        text = page.get_by_text(re.compile("^(Step|Time): ")).inner_text()
-        readings.append((float(text.split()[1]), time.perf_counter()))
-    (first, start), (last, end) = readings
-    return (last - first) / (end - start)
+        step = float(page.get_by_text(re.compile("(Step|Time): ")).inner_text().split()[1])
+        readings.append((step, page.evaluate("pictures.size"), time.perf_counter()))
+    steps, pictures, seconds = (after - before for before, after in zip(*readings, strict=True))
+    return min(steps, pictures) / seconds
 
 
 def _frame_rate(browser: Any, first_round: int) -> Row:
@@ -127,7 +132,7 @@ def _frame_rate(browser: Any, first_round: int) -> Row:
         (ours,) = _rates([page])
     with _served(STOCK, first_round or 1) as (address, _), _tab(browser, address) as page:
         page.get_by_role("button", name="▶").click()
-        stock = _steps_shown_a_second(page)
+        stock = _stock_frames_a_second(page)
     path = f"playing from round {first_round:,}, against stock SolaraViz"
     return Row(path, "frames a second", ours, stock, 10, more_is_better=True)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import mesa
+import pandas as pd
 
 from ca_mesa.parameters import refuse
 
@@ -48,6 +49,11 @@ class RoundCollector(mesa.DataCollector):
         for name, value in zip(self.stock, model._stock_row(), strict=True):
             if name not in added:
                 columns[name].append(value)
+
+    def get_model_vars_dataframe(self) -> pd.DataFrame:
+        """Whole rows only: stock SolaraViz reads while another thread collects."""
+        n_rows = min(map(len, self.model_vars.values()))
+        return pd.DataFrame({name: values[:n_rows] for name, values in self.model_vars.items()})
 
 
 class _StepsThatKeepTheLast(list[int]):

@@ -265,3 +265,12 @@ def test_writes_fail_loudly():
         model.grid.G.add_edge(0, 1)
     with pytest.raises(ValueError, match="the network is fixed"):
         model.grid.move_agent(model.choosers[0], 1)
+
+
+def test_the_table_can_be_read_in_the_middle_of_collecting():
+    def rows_so_far(model):
+        return len(model.datacollector.get_model_vars_dataframe())
+
+    model = CumulativeAdvantage(max_rounds=3, model_reporters={"k": "k", "rows": rows_so_far})
+    model.run_model()
+    assert model.datacollector.model_vars["rows"][-2:] == [1, 2]
