@@ -25,7 +25,8 @@ class Row:
         baseline = ratio = goal = ""
         score, at_least = self.ours, self.more_is_better
         if self.baseline is not None:
-            score = self.ours / self.baseline if at_least else self.baseline / self.ours
+            better, worse = (self.ours, self.baseline) if at_least else (self.baseline, self.ours)
+            score = better / worse if worse else float("inf")
             baseline, ratio, at_least = _figure(self.baseline), f"{_figure(score)}x", True
         if self.goal is not None:
             met = score >= self.goal if at_least else score <= self.goal

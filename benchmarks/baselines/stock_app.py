@@ -1,4 +1,7 @@
-"""Baseline: the app's five charts in stock SolaraViz, at its fastest. It draws no choosers."""
+"""Baseline: the app's five charts in stock SolaraViz. It draws no choosers.
+
+It keeps its default pause of 100 ms: with none, its thread can starve the page of frames.
+"""
 
 import os
 
@@ -28,4 +31,4 @@ def model_under_way():
 @solara.component
 def Page():
     components = [make_plot_component(measures) for measures in PLOTS]
-    SolaraViz(solara.use_memo(model_under_way, []), components=components, play_interval=1)
+    SolaraViz(solara.use_memo(model_under_way, []), components=components)
