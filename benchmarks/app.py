@@ -37,6 +37,13 @@ _COUNT_FRAMES = """() => {
   window.counter = new MutationObserver(() => window.frames_seen++);
   counter.observe(document.querySelector(".ca-progress p"), { subtree: true, characterData: true });
 }"""
+_RECEIVE_ONLY = """() => {
+  const screen = document.querySelector(".ca-screen").__vue__;
+  screen.jupyter_show = (number, busy, frame) => {
+    window.frames_seen += frame !== null;
+    screen.painted(number);
+  };
+}"""
 _COLLECT_PICTURES = """() => {
   window.pictures = new Set();
   setInterval(() => pictures.add(document.querySelector("img[src^='blob:']")?.src), 10);
@@ -168,10 +175,12 @@ def _class_of_tabs(browser: Any, address: str, server: Any) -> Iterator[Row]:
     yield Row(f"{TABS} tabs, all drawn here: the slowest", unit, min(rates), None, 5, True)
     # In a class each visitor draws on a device of their own. The frames are still sent in full.
     for page in pages:
-        page.add_style_tag(content=".ca-panels { display: none }")
+        page.evaluate(_RECEIVE_ONLY)
     server.cpu_percent()
     rates = _rates(pages)
-    yield Row(f"{TABS} tabs, charts not drawn: the slowest", unit, min(rates), None, 5, True)
+    yield Row(
+        f"{TABS} tabs, frames received but not drawn: the slowest", unit, min(rates), None, 5, True
+    )
     yield Row(
         f"{TABS} tabs: the server's time", "ms a frame", 10 * server.cpu_percent() / sum(rates)
     )
