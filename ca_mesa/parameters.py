@@ -259,6 +259,11 @@ class Settings:
         return {k: v for k, v in vars(self).items() if v != getattr(defaults, k)}
 
 
+def without_nones(given: dict[str, Any], cls: Any) -> dict[str, Any]:
+    """For a model in which None always means the usual value."""
+    return {n: v for n, v in given.items() if v is not None or n not in declarations(cls)}
+
+
 def as_name(text: str) -> str:
     """Letter case, hyphens and spaces do not matter in a name."""
     return re.sub(r"[-/ ]", "_", text.strip().lower())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ca_mesa.networks.choice import NODES, Shape
-from ca_mesa.parameters import OneOf, OrNone, Real, Whole, parameter, refuse
+from ca_mesa.parameters import OneOf, OrNone, Real, Whole, parameter, refuse, without_nones
 from ca_mesa.records import Measure, history_columns, run_columns
 
 
@@ -39,7 +39,7 @@ class Parameters(Shape):
 
     @classmethod
     def checked(cls, **given: Any) -> Self:
-        values = {name: value for name, value in cls.cleaned(given).items() if value is not None}
+        values = cls.cleaned(without_nones(given, cls))
         mixing = values.setdefault(
             "mixing", "network" if cls.network_keys(values) else "well_mixed"
         )

@@ -10,7 +10,7 @@ from ca_mesa.learning.catalogue import RULES
 from ca_mesa.learning.choices import GameChoice, RuleChoice, as_game
 from ca_mesa.learning.games import Game
 from ca_mesa.networks.choice import NODES, Shape
-from ca_mesa.parameters import OneOf, OrNone, Real, Series, Whole, parameter, refuse
+from ca_mesa.parameters import OneOf, OrNone, Real, Series, Whole, parameter, refuse, without_nones
 
 MATCHINGS = ("pairs", "random", "all", "network")
 MAX_WEIGHTS = 20_000_000  # learners x actions
@@ -70,7 +70,7 @@ class Parameters(Shape):
 
     @classmethod
     def checked(cls, **given: Any) -> Parameters:
-        values = {name: value for name, value in cls.cleaned(given).items() if value is not None}
+        values = cls.cleaned(without_nones(given, cls))
         game, rule = as_game(values.get("game", cls.game)), values.get("rule", cls.rule)
         values |= _rule_values(rule, values)
         is_paired = game.is_table and not has_trait(rule, "is_social")

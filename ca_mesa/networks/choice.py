@@ -66,7 +66,7 @@ class Shape(Settings):
 
     @classmethod
     def cleaned(cls, given: dict[str, Any]) -> dict[str, Any]:
-        if given.get("k") is None:
+        if given.get("k") is None and _sets_degrees(given.get("network") or NAMES[0]):
             given = {name: value for name, value in given.items() if name != "k"}
         return super().cleaned(given)
 

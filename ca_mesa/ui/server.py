@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from typing import Any, NoReturn
 
 import solara.checks
+import solara.server.app  # patch cannot be the first of the two to be imported
 from ipyvue.VueTemplateWidget import Events
 from solara.server import cdn_helper, patch, settings
 

@@ -89,6 +89,7 @@ def follow(case, chooser_class=Chooser):
         total_cost, total_on_low = total_cost + paper.search_cost(), total_on_low + on_low
         peak_low = max(peak_low, max(low) / n)
         majority_rounds += max(low) > n / 2
+        agreeing = [paper.choice[j] == favourites[i] for i in everyone for j in watched[i]]
         expected = {
             "round": now,
             "gini": oracle.gini(high),
@@ -98,6 +99,10 @@ def follow(case, chooser_class=Chooser):
             "total_expected_search_cost": total_on_low,
             "share_high": sum(high) / n,
             "top_share": counts.max() / n,
+            "concentration": ((counts / n) ** 2).sum(),
+            "local_concentration": np.mean(agreeing) if agreeing else np.nan,
+            "deviator_cost": np.nan,
+            "others_cost": total_on_low,
             "epsilon0": sum(map(float, e0)) / n,
             "false_stay_rate": rate,
             "mean_confidence": float(sum(confidence)) / n,
