@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from ca_mesa.contagion.model import ContagionModel as ContagionModel
     from ca_mesa.contagion.model import Employee as Employee
     from ca_mesa.contagion.simulation import spread as spread
+    from ca_mesa.domains import ParameterError as ParameterError
     from ca_mesa.experiments import SweepError as SweepError
     from ca_mesa.experiments.design import Design as Design
     from ca_mesa.experiments.results import Results as Results
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from ca_mesa.learning.model import LearningModel as LearningModel
     from ca_mesa.learning.simulation import learn as learn
     from ca_mesa.networks.files import read_network as read_network
-    from ca_mesa.parameters import ParameterError as ParameterError
     from ca_mesa.staged.schedule import SteppingError as SteppingError
     from ca_mesa.studies.rule_table import compare_rules as compare_rules
 
@@ -40,7 +40,7 @@ _HOMES = {
     "Game": "learning.games",
     "Learner": "learning.agents",
     "LearningModel": "learning.model",
-    "ParameterError": "parameters",
+    "ParameterError": "domains",
     "Results": "experiments.results",
     "Run": "herding.simulation",
     "SteppingError": "staged.schedule",

@@ -5,202 +5,25 @@ nothing heavy, so that ``--help`` is quick.
 """
 
 import dataclasses
-import difflib
 import functools
 import inspect
-import math
 import numbers
 import operator
-import re
-import reprlib
 import secrets
-from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
-SEED_BITS = 48  # 15 digits at most, which spreadsheets and JavaScript keep whole
-
-
-class ParameterError(ValueError):
-    """A setting that cannot run. The message is one line: name, value, and what is allowed."""
-
-
-def refuse(name: str, value: object, reason: str) -> ParameterError:
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    shown = " ".join(reprlib.repr(value).split())
-    return ParameterError(f"{name}={shown[:77] + '...' if shown[80:] else shown}: {reason}")
-
-
-class Domain(Protocol):
-    """The values that a parameter may take. ``str()`` says them in words."""
-
-    @property
-    def kind(self) -> type:
-        """The type of its column in a table."""
-
-    def clean(self, name: str, value: Any) -> Any:
-        """The value in its plain Python form, or a ParameterError."""
-
-    def parse(self, text: str) -> Any:
-        """What the text stands for. Text that means nothing is left for ``clean`` to refuse."""
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)
-
-
-def _parse_number(text: str) -> int | float | str:
-    for kind in (int, float):
-        try:
-            return kind(text)
-        except ValueError:
-            continue
-    return text
-
-
-@dataclass(frozen=True)
-class Whole:
-    least: int
-    most: int
-    kind = int
-
-    def __str__(self) -> str:
-        return f"a whole number from {self.least:,} to {self.most:,}"
-
-    def clean(self, name: str, value: Any) -> int:
-        if not (_is_number(value) and self.least <= value <= self.most and value == int(value)):
-            raise refuse(name, value, f"must be {self}")
-        return int(value)
-
-    def parse(self, text: str) -> Any:
-        return _parse_number(text)
-
+from ca_mesa.domains import (
+    Domain,
+    OrNone,
+    Whole,
+    as_text,
+    check_names,
+    refuse,
+)
 
 SEED = Whole(0, 2**63 - 1)
-
-
-@dataclass(frozen=True)
-class Real:
-    least: float
-    most: float
-    ends: str = "[]"  # as in interval notation
-    kind = float
-
-    def __str__(self) -> str:
-        return f"a number in {self.ends[0]}{self.least:g}, {self.most:g}{self.ends[1]}"
-
-    def clean(self, name: str, value: Any) -> float:
-        if not (_is_number(value) and self._holds(value)):
-            raise refuse(name, value, f"must be {self}")
-        return float(value)
-
-    def holds_all(self, items: tuple[Any, ...]) -> bool:
-        """A quick yes for a long list of plain floats. A no only means that each needs a look."""
-        if set(map(type, items)) != {float} or math.isnan(sum(items)):
-            return False
-        return self._holds(min(items)) and self._holds(max(items))
-
-    def _holds(self, value: Any) -> bool:
-        return bool(
-            self.least < value < self.most
-            or (value == self.least and self.ends[0] == "[")
-            or (value == self.most and self.ends[1] == "]")
-        )
-
-    def parse(self, text: str) -> Any:
-        return _parse_number(text)
-
-
-@dataclass(frozen=True)
-class OneOf:
-    options: tuple[str, ...]
-    kind = str
-
-    def __str__(self) -> str:
-        return f"one of {', '.join(self.options)}"
-
-    def clean(self, name: str, value: Any) -> str:
-        if not isinstance(value, str) or value not in self.options:
-            raise refuse(name, value, f"must be {self}")
-        return str(value)
-
-    def parse(self, text: str) -> Any:
-        return as_name(text)
-
-
-@dataclass(frozen=True)
-class WordOrNumber:
-    words: OneOf
-    number: Whole
-    kind = str
-
-    def __str__(self) -> str:
-        return f"{self.words}, or {self.number}"
-
-    def clean(self, name: str, value: Any) -> Any:
-        try:
-            return (self.words if isinstance(value, str) else self.number).clean(name, value)
-        except ParameterError:
-            raise refuse(name, value, f"must be {self}") from None
-
-    def parse(self, text: str) -> Any:
-        return int(text) if text.strip().isdecimal() and len(text) < 20 else as_name(text)
-
-
-@dataclass(frozen=True)
-class OrNone:
-    domain: Domain
-
-    @property
-    def kind(self) -> type:
-        return self.domain.kind
-
-    def __str__(self) -> str:
-        return str(self.domain)
-
-    def clean(self, name: str, value: Any) -> Any:
-        return None if value is None else self.domain.clean(name, value)
-
-    def parse(self, text: str) -> Any:
-        return None if text.strip().lower() == "none" else self.domain.parse(text)
-
-
-@dataclass(frozen=True)
-class Series:
-    """A list with one value for each ``unit``. With ``or_single``, one value may stand for all."""
-
-    domain: Domain
-    unit: str
-    or_single: bool = False
-
-    @property
-    def kind(self) -> type:
-        return self.domain.kind if self.or_single else str
-
-    def __str__(self) -> str:
-        if self.or_single:
-            return f"{self.domain}, or a list with one per {self.unit}"
-        return f"a list with {self.domain} per {self.unit}"
-
-    def clean(self, name: str, value: Any) -> Any:
-        if hasattr(value, "tolist"):
-            value = value.tolist()
-        if isinstance(value, Mapping | Set):
-            raise refuse(name, value, f"must be {self}")
-        if isinstance(value, str) or not isinstance(value, Iterable):
-            if self.or_single:
-                return self.domain.clean(name, value)
-            raise refuse(name, value, f"must be {self}")
-        if not (items := tuple(value)):
-            raise refuse(name, value, f"must be {self}")
-        if isinstance(self.domain, Real) and self.domain.holds_all(items):
-            return items
-        return tuple(self.domain.clean(f"{name}[{i}]", item) for i, item in enumerate(items))
-
-    def parse(self, text: str) -> Any:
-        items = [self.domain.parse(item) for item in text.split(",")]
-        return items[0] if self.or_single and len(items) == 1 else items
+SEED_BITS = 48  # 15 digits at most, which spreadsheets and JavaScript keep whole
 
 
 @dataclass(frozen=True)
@@ -264,18 +87,6 @@ def without_nones(given: dict[str, Any], cls: Any) -> dict[str, Any]:
     return {n: v for n, v in given.items() if v is not None or n not in declarations(cls)}
 
 
-def as_name(text: str) -> str:
-    """Letter case, hyphens and spaces do not matter in a name."""
-    return re.sub(r"[-/ ]", "_", text.strip().lower())
-
-
-def as_text(value: Any) -> str:
-    """A value as it is typed on the command line, which its domain's ``parse`` reads back."""
-    if type(value) is tuple:
-        return ",".join(map(as_text, value))
-    return "none" if value is None else str(value)
-
-
 def differences_in_words(*runs: Settings) -> list[str]:
     """For each run, the settings in which it differs from the others."""
     values = [run.as_dict() for run in runs]
@@ -285,15 +96,6 @@ def differences_in_words(*runs: Settings) -> list[str]:
         for v in values
     )
     return [", ".join(own) or "the same setting" for own in texts]
-
-
-def check_names(given: Iterable[str], known: Iterable[str], kind: str = "parameter") -> None:
-    known = list(known)
-    for name in given:
-        if name not in known:
-            close = difflib.get_close_matches(str(name).lower(), known, n=1)
-            advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
-            raise ParameterError(f"unknown {kind} {name!r}: {advice}")
 
 
 def spell_out_keywords(function: Any, cls: Any) -> None:

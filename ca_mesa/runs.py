@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_mesa.parameters import check_names
+from ca_mesa.domains import check_names
 from ca_mesa.records import read_only, run_columns
 
 if TYPE_CHECKING:

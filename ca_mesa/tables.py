@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ca_mesa.parameters import ParameterError
+from ca_mesa.domains import ParameterError
 
 if TYPE_CHECKING:
     import pandas as pd

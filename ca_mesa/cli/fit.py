@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ca_mesa.cli.options import OutputFile, listed
-from ca_mesa.parameters import refuse
+from ca_mesa.domains import refuse
 from ca_mesa.tables import number_in, save_table
 
 

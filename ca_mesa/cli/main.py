@@ -13,8 +13,8 @@ from ca_mesa.cli.results import export, replay, summary
 from ca_mesa.cli.run import learn, run, spread
 from ca_mesa.cli.studies import reproduce, study
 from ca_mesa.cli.sweep import sweep
+from ca_mesa.domains import ParameterError
 from ca_mesa.experiments import SweepError
-from ca_mesa.parameters import ParameterError
 
 
 @click.group(

@@ -27,9 +27,9 @@ def summary(
     plot: Path | None,
 ) -> None:
     """Show a sweep's means with confidence intervals. Names may be listed with commas."""
+    from ca_mesa.domains import as_name, check_names
     from ca_mesa.experiments.results import Results
     from ca_mesa.experiments.summaries import summarise
-    from ca_mesa.parameters import as_name, check_names
     from ca_mesa.tables import save_table
 
     results = Results(folder)

@@ -7,8 +7,9 @@ from ca_mesa.compiled.kernels import direct
 from ca_mesa.contagion import stages
 from ca_mesa.contagion.parameters import Outcomes, Parameters
 from ca_mesa.contagion.simulation import ContagionView, initial_state
+from ca_mesa.domains import Real
 from ca_mesa.networks.generators import network_for
-from ca_mesa.parameters import Real, expose_parameters
+from ca_mesa.parameters import expose_parameters
 from ca_mesa.records import measures_of
 from ca_mesa.staged.agent import StagedAgent
 from ca_mesa.staged.collector import RoundCollector

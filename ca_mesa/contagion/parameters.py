@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Self
 
+from ca_mesa.domains import OneOf, OrNone, Real, Whole, refuse
 from ca_mesa.networks.choice import NODES, Shape
-from ca_mesa.parameters import OneOf, OrNone, Real, Whole, parameter, refuse, without_nones
+from ca_mesa.parameters import parameter, without_nones
 from ca_mesa.records import Measure, history_columns, run_columns
 
 

@@ -13,19 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ca_mesa.domains import OneOf, ParameterError, Whole, as_text, check_names, refuse
 from ca_mesa.experiments.models import MODELS, Model
 from ca_mesa.networks.network import Network
-from ca_mesa.parameters import (
-    SEED,
-    SEED_BITS,
-    OneOf,
-    ParameterError,
-    Whole,
-    as_text,
-    check_names,
-    declarations,
-    refuse,
-)
+from ca_mesa.parameters import SEED, SEED_BITS, declarations
 from ca_mesa.tables import TextFile
 
 MAX_RUNS = 10_000_000

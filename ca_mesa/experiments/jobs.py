@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ca_mesa
+from ca_mesa.domains import as_text
 from ca_mesa.experiments.models import Model
-from ca_mesa.parameters import as_text
 
 SECONDS_PER_BATCH = 0.1
 

@@ -11,8 +11,8 @@ from typing import Any
 import loky
 import psutil
 
+from ca_mesa.domains import Whole, refuse
 from ca_mesa.experiments import SweepError
-from ca_mesa.parameters import Whole, refuse
 
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _SECONDS_TO_CONNECT = 15

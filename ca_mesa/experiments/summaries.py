@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from ca_mesa.domains import Real, check_names, refuse
 from ca_mesa.experiments.models import MODELS
-from ca_mesa.parameters import Real, check_names, refuse
 
 
 def summarise(

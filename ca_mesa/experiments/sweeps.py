@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
+from ca_mesa.domains import ParameterError
 from ca_mesa.experiments import SweepError
 from ca_mesa.experiments.columns import parameter_kinds
 from ca_mesa.experiments.design import Design, in_words
@@ -20,7 +21,6 @@ from ca_mesa.experiments.jobs import Harvest, Job, Task
 from ca_mesa.experiments.pools import Pool, pool_for
 from ca_mesa.experiments.results import FAILURES, MANIFEST, Results
 from ca_mesa.experiments.store import Store, claimed
-from ca_mesa.parameters import ParameterError
 
 if TYPE_CHECKING:
     import pandas as pd

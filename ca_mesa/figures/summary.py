@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ca_mesa.domains import check_names, refuse
 from ca_mesa.figures.style import legend_below, panels, plain, series_colours
-from ca_mesa.parameters import check_names, refuse
 
 _MOST_LINES = 40
 

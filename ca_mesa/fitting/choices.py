@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ca_mesa.domains import refuse
 from ca_mesa.fitting.columns import Columns
 from ca_mesa.learning.games import MAX_ACTIONS, Game
-from ca_mesa.parameters import refuse
 from ca_mesa.tables import number_in, plain_spelling
 
 _RARE = 1 / 200  # an action seen once in so many rows is more likely a slip of the finger

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ca_mesa.parameters import ParameterError
+from ca_mesa.domains import ParameterError
 from ca_mesa.tables import FileError, TextFile
 
 USUAL_NAMES = {

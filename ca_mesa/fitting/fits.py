@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from ca_mesa.domains import OneOf, as_name, check_names, refuse
 from ca_mesa.fitting.candidates import candidate
 from ca_mesa.fitting.choices import Choices, checked_choices
 from ca_mesa.fitting.columns import USUAL_NAMES, read_columns
 from ca_mesa.fitting.likelihood import uniform_scores
 from ca_mesa.fitting.search import DROP, Point, Search
 from ca_mesa.learning.choices import as_game
-from ca_mesa.parameters import OneOf, as_name, check_names, refuse
 
 FITTED = ("reinforcement", "endogenous", "roth_erev", "roth_erev_foregone", "ewa")
 _FOLDS = 5

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import direct
+from ca_mesa.domains import OrNone, Real, Whole
 from ca_mesa.herding import explanations, overrides, stages, trust
 from ca_mesa.herding.evidence import NAT
 from ca_mesa.herding.parameters import PROBABILITY
 from ca_mesa.herding.state import CHOOSE, RECHOOSE, State
 from ca_mesa.herding.view import as_probabilities, exact_log_odds, log_odds_in_nats
-from ca_mesa.parameters import OrNone, Real, Whole
 from ca_mesa.staged.agent import StagedAgent
 
 if TYPE_CHECKING:

@@ -6,19 +6,10 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from ca_mesa.domains import OneOf, OrNone, ParameterError, Real, Series, Whole, WordOrNumber, refuse
 from ca_mesa.networks.choice import NODES, Shape
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
-from ca_mesa.parameters import (
-    OneOf,
-    OrNone,
-    ParameterError,
-    Real,
-    Series,
-    Whole,
-    WordOrNumber,
-    parameter,
-    refuse,
-)
+from ca_mesa.parameters import parameter
 
 MAX_BELIEFS = 50_000_000  # choosers x objects
 MAX_EVIDENCE = 1e9  # nats; twice this still fits in the 64-bit log-odds

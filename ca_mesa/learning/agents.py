@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import direct
+from ca_mesa.domains import Real, Series, Whole, refuse
 from ca_mesa.learning import dispatch, stages
 from ca_mesa.learning.state import CHOOSE, PLAY, State
 from ca_mesa.learning.view import rule_in_words
-from ca_mesa.parameters import Real, Series, Whole, refuse
 from ca_mesa.records import read_only
 from ca_mesa.staged.agent import StagedAgent
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ca_mesa.domains import Whole
 from ca_mesa.learning.choices import as_game
 from ca_mesa.learning.games import Game
-from ca_mesa.parameters import Whole
 
 MOST_ACTIONS_MIXED = 7  # support enumeration takes four times as long with each one more
 Table = NDArray[np.float64]

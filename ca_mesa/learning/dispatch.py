@@ -8,9 +8,9 @@ import numba
 from numba.extending import overload
 
 from ca_mesa.compiled.kernels import direct, inlined
+from ca_mesa.domains import refuse
 from ca_mesa.learning import rules
 from ca_mesa.learning.catalogue import RULES
-from ca_mesa.parameters import refuse
 
 _compiled = functools.cache(inlined)
 

@@ -2,8 +2,8 @@
 
 import re
 
+from ca_mesa.domains import ParameterError
 from ca_mesa.learning.games import Game
-from ca_mesa.parameters import ParameterError
 from ca_mesa.tables import FileError, TextFile, number_in
 
 _PAIR = re.compile(r"\(\s*([^\s,;]+)\s*,\s*([^\s,;]+)\s*\)|\(?\s*(\S+?)[,;]?[\s;]+(\S+?)\s*\)?")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ca_mesa.parameters import ParameterError, Real, Series, refuse
+from ca_mesa.domains import ParameterError, Real, Series, refuse
 
 MAX_ACTIONS, MAX_ALTERNATIVES = 50, 1000
 _ROW = Series(Real(-1e9, 1e9), "action")

@@ -6,11 +6,12 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from ca_mesa.domains import OneOf, OrNone, Real, Series, Whole, refuse
 from ca_mesa.learning.catalogue import RULES
 from ca_mesa.learning.choices import GameChoice, RuleChoice, as_game
 from ca_mesa.learning.games import Game
 from ca_mesa.networks.choice import NODES, Shape
-from ca_mesa.parameters import OneOf, OrNone, Real, Series, Whole, parameter, refuse, without_nones
+from ca_mesa.parameters import parameter, without_nones
 
 MATCHINGS = ("pairs", "random", "all", "network")
 MAX_WEIGHTS = 20_000_000  # learners x actions

@@ -6,8 +6,9 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from ca_mesa.domains import OrNone, Real, Whole, as_name, refuse
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
-from ca_mesa.parameters import OrNone, Real, Settings, Whole, as_name, parameter, refuse
+from ca_mesa.parameters import Settings, parameter
 
 if TYPE_CHECKING:
     from ca_mesa.networks.network import Network

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ca_mesa.domains import Whole
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
-from ca_mesa.parameters import Whole
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -6,7 +6,7 @@ from typing import Any
 import mesa
 import pandas as pd
 
-from ca_mesa.parameters import refuse
+from ca_mesa.domains import refuse
 
 
 class RoundCollector(mesa.DataCollector):

@@ -7,8 +7,9 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 import mesa
 
+from ca_mesa.domains import OneOf, Whole, check_names
 from ca_mesa.networks.network import Network
-from ca_mesa.parameters import OneOf, Whole, check_names, declarations
+from ca_mesa.parameters import declarations
 from ca_mesa.staged.agent import StagedAgent
 from ca_mesa.staged.base import GuardedModel, patient_interrupts
 from ca_mesa.staged.collector import carry_over_reporters, line_up_agent_records

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from ca_mesa.parameters import refuse
+from ca_mesa.domains import refuse
 
 Maker = Callable[[Any], Any]
 AgentClasses = Maker | Sequence[Maker] | Mapping[Hashable, Maker]

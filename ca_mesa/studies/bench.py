@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ca_mesa.domains import Whole, refuse
 from ca_mesa.experiments import SweepError
 from ca_mesa.experiments.design import Design
 from ca_mesa.experiments.pools import Pool, pool_for
 from ca_mesa.experiments.results import Results
 from ca_mesa.experiments.store import claimed, write_whole
 from ca_mesa.experiments.sweeps import fill
-from ca_mesa.parameters import SEED, Whole, refuse
+from ca_mesa.parameters import SEED
 from ca_mesa.studies.report import Report
 
 _MARKER = "study.json"

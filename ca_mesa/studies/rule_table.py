@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from ca_mesa.domains import ParameterError
+from ca_mesa.domains import as_text as value_as_text
 from ca_mesa.experiments.summaries import summarise
 from ca_mesa.experiments.sweeps import sweep
 from ca_mesa.learning.catalogue import RULES
@@ -12,8 +14,6 @@ from ca_mesa.learning.choices import as_game
 from ca_mesa.learning.games import GAMES
 from ca_mesa.learning.parameters import Parameters
 from ca_mesa.learning.view import rule_in_words
-from ca_mesa.parameters import ParameterError
-from ca_mesa.parameters import as_text as value_as_text
 
 
 def compare_rules(

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from ca_mesa.domains import OneOf, ParameterError, as_text, check_names, refuse
 from ca_mesa.networks.choice import NAMES
-from ca_mesa.parameters import OneOf, ParameterError, as_text, check_names, declarations, refuse
+from ca_mesa.parameters import declarations
 from ca_mesa.ui import uploads
 
 Texts = dict[str, str]

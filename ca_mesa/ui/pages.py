@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ca_mesa.parameters import ParameterError
+from ca_mesa.domains import ParameterError
 from ca_mesa.ui.forms import RIGHT, Form, Texts, address, read_query
 from ca_mesa.ui.herding import controls as herding
 from ca_mesa.ui.herding.compare import Compare

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ca_mesa.parameters import OneOf, Whole
+from ca_mesa.domains import OneOf, Whole
 from ca_mesa.staged.tape import Tape
 from ca_mesa.ui.panels import Axis, Button, Frame, Panel
 from ca_mesa.ui.scene import SECONDS_OF_WORK, Scene

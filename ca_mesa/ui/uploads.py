@@ -5,10 +5,10 @@ import threading
 
 from cachetools import LRUCache
 
+from ca_mesa.domains import refuse
 from ca_mesa.learning.game_files import read_game
 from ca_mesa.networks.files import parse_network
 from ca_mesa.networks.network import Network
-from ca_mesa.parameters import refuse
 from ca_mesa.tables import TextFile
 
 MAX_BYTES = 3_000_000

@@ -13,6 +13,7 @@ from scipy import special, stats
 
 from ca_mesa import Game, Learner, LearningModel, ParameterError, learn, sweep
 from ca_mesa.learning.catalogue import RULES
+from tests.support import python
 
 FINITE_RULES = [rule for rule in RULES if rule != "replicator"]
 payoffs = st.integers(1, 9)
@@ -305,3 +306,15 @@ def test_sweeps_and_batch_run_agree_with_single_runs(tmp_path):
         LearningModel, {"run_seed": 3, "max_rounds": 40}, display_progress=False
     )
     assert row["total_payoff"] == learn(run_seed=3, max_rounds=40).total_payoff
+
+
+def test_uncompiled_for_pdb_it_gives_the_same_result():
+    code = (
+        "from ca_mesa import learn, spread\n"
+        "for more in {}, {'k': 2}, {'matching': 'random'}, {'game': 'objects'}:\n"
+        "    print(learn(rule='roth_erev_foregone', n_learners=6, "
+        "max_rounds=9, run_seed=1, **more))\n"
+        "print(spread(n_people=40, max_rounds=9, run_seed=1))"
+    )
+    compiled, plain = (python("-c", code, env={"NUMBA_DISABLE_JIT": flag}) for flag in "01")
+    assert plain.stdout == compiled.stdout != "", plain.stderr

@@ -13,13 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import direct
+from ca_mesa.domains import OrNone, Real, Whole
 from ca_mesa.experiments.models import Model
 from ca_mesa.herding import rounds
 from ca_mesa.herding.interventions import network_of
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.simulation import run_checked
 from ca_mesa.herding.start import initial_state
-from ca_mesa.parameters import OrNone, Real, Settings, Whole, parameter
+from ca_mesa.parameters import Settings, parameter
 
 Curve = NDArray[np.float64]
 STEPS, RUNS_A_STEP = 60, 40

@@ -2,9 +2,9 @@
 
 import dataclasses
 
+from ca_mesa.domains import refuse
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.networks.choice import NAMES
-from ca_mesa.parameters import refuse
 from ca_mesa.ui.forms import SET, UNSET, Control, Form, network_controls, steps
 from ca_mesa.ui.playback import MAX_ROUNDS
 

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ca_mesa import palette
+from ca_mesa.domains import Whole
 from ca_mesa.herding.outcomes import RUN_COLUMNS
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.parameters import SEED, Whole
+from ca_mesa.parameters import SEED
 from ca_mesa.staged.tape import Tape
 from ca_mesa.ui.herding.watch import maker
 from ca_mesa.ui.panels import Axis, Button, Chart, Frame, Series

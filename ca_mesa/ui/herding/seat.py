@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ca_mesa import palette
+from ca_mesa.domains import Whole
 from ca_mesa.herding.agents import Chooser
 from ca_mesa.herding.model import CumulativeAdvantage
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.parameters import Whole
 from ca_mesa.ui.panels import Axis, Button, Card, Chart, Frame, Panel, Series, Words
 from ca_mesa.ui.scene import Scene
 

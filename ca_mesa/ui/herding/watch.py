@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Self
 
+from ca_mesa.domains import Whole
 from ca_mesa.herding.model import CumulativeAdvantage
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.summaries import ending_in_words
-from ca_mesa.parameters import Whole
 from ca_mesa.ui.herding import charts
 from ca_mesa.ui.herding.inspector import inspector
 from ca_mesa.ui.panels import Button, Panel

@@ -10,10 +10,11 @@ import numpy as np
 from ca_mesa import palette
 from ca_mesa.contagion.model import ContagionModel
 from ca_mesa.contagion.parameters import Parameters
+from ca_mesa.domains import Real
 from ca_mesa.learning.analysis import tipping_point
 from ca_mesa.learning.games import culture_strategy
 from ca_mesa.learning.model import LearningModel
-from ca_mesa.parameters import Real, declarations, parameter
+from ca_mesa.parameters import declarations, parameter
 from ca_mesa.ui.crowd import Crowd
 from ca_mesa.ui.forms import Control, Form, network_controls, steps
 from ca_mesa.ui.panels import SHARE, Axis, Chart, Panel, Series, level, line

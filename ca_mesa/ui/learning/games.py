@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from ca_mesa import palette
+from ca_mesa.domains import Whole
 from ca_mesa.learning.analysis import analyse
 from ca_mesa.learning.model import LearningModel
 from ca_mesa.learning.parameters import Parameters, has_trait
 from ca_mesa.learning.view import rule_in_words
-from ca_mesa.parameters import Whole
 from ca_mesa.ui.crowd import Crowd
 from ca_mesa.ui.panels import SHARE, Axis, Chart, Panel, Series, Words, level, line
 from ca_mesa.ui.playback import Playback

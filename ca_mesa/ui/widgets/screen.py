@@ -8,7 +8,7 @@ from typing import Any
 import ipyvue
 import numpy as np
 
-from ca_mesa.parameters import ParameterError
+from ca_mesa.domains import ParameterError
 from ca_mesa.ui.panels import Frame, Series
 from ca_mesa.ui.scene import Scene, Visit
 
