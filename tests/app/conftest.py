@@ -12,7 +12,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support import PROJECT
 
-expect.set_options(timeout=30_000)
+PATIENCE = 120_000  # ms; on a clean machine, the first pages wait for the compiler
+expect.set_options(timeout=PATIENCE)
 
 # Run in the server's process: it records and refuses any look-up of another host.
 WATCHED_START = """
@@ -81,6 +82,8 @@ def browser():
 def visit(browser):
     """Open pages. The test fails on a console error or a request to anywhere else."""
     context, faults = browser.new_context(viewport={"width": 1280, "height": 720}), []
+
+    context.set_default_timeout(PATIENCE)
 
     def local_only(route):
         faults.append(f"outside request: {route.request.url}")

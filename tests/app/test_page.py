@@ -46,7 +46,8 @@ def test_play_pause_scrub_and_download(address, visit):
     press(page, "Pause")
     press(page, "Run to the end")
     status(page).to_have_text(ending_in_words(run))
-    for canvas in page.locator(".ca-body canvas:last-child").all():
+    expect(canvases := page.locator(".ca-body canvas:last-child")).to_have_count(6)
+    for canvas in canvases.all():
         assert canvas.evaluate(_INKED) > 1000
     assert page.evaluate("document.documentElement.scrollHeight") <= 720
     lowest = page.locator("[data-key=sure]").bounding_box()
@@ -199,6 +200,9 @@ def test_a_phone_needs_no_sideways_scrolling(path, address, visit):
     expect(page.locator(".ca-panel").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.locator(".ca-panel").first.bounding_box()["width"] > 320
+    lowest = page.locator(".ca-Chart").last
+    lowest.scroll_into_view_if_needed()
+    assert lowest.locator("canvas").evaluate(_INKED) > 300  # it is drawn once it comes into sight
 
 
 def test_solara_run_stays_offline(visit, tmp_path):
