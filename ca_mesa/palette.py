@@ -7,6 +7,7 @@ HIGH = "#0072b2"
 LOW = "#d55e00"
 INK = "#222222"
 OTHER = "#cc79a7"  # the second of two things that are neither high nor low
+PALE = "#c6c6c6"
 MUTED = "#777777"
 _HIGH_SHADES = (HIGH, "#08306b", "#56b4e9", "#2a9d9f", "#5e5bc4")
 _LOW_SHADES = (LOW, "#e69f00", "#8c3b00", "#f4a582", "#b8860b")

@@ -92,8 +92,8 @@ def chosen_columns(history: bool | Iterable[str], known: Mapping[str, type]) -> 
     return tuple(dict.fromkeys(["round", *names]))
 
 
-def rounds_per_call(work_per_round: int, max_rounds: int) -> int:
-    return min(max(1, _WORK_PER_CALL // work_per_round), _MOST_ROUNDS_PER_CALL, max_rounds)
+def rounds_per_call(p: Any) -> int:
+    return int(min(max(1, _WORK_PER_CALL // p.work_per_round), _MOST_ROUNDS_PER_CALL, p.max_rounds))
 
 
 def play_out(state: Any, play: Callable[[], int], columns: Sequence[str]) -> History:

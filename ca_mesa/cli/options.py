@@ -52,7 +52,7 @@ def work_options(command: Callable[..., None]) -> Callable[..., None]:
 def echo_notes(network: Any) -> None:
     """Say how a user's network was read."""
     if not isinstance(network, str):
-        click.echo(f"{network.name}: {'; '.join(network.notes)}.", err=True)
+        click.echo(network.description, err=True)
 
 
 class OutputFile(click.Path):

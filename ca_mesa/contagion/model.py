@@ -13,7 +13,7 @@ from ca_mesa.parameters import expose_parameters
 from ca_mesa.records import measures_of
 from ca_mesa.staged.agent import StagedAgent
 from ca_mesa.staged.collector import RoundCollector
-from ca_mesa.staged.model import WORK_PER_SKIP, StagedModel
+from ca_mesa.staged.model import StagedModel
 from ca_mesa.staged.population import AgentClasses, populate
 from ca_mesa.staged.schedule import SteppingError
 
@@ -73,12 +73,8 @@ class ContagionModel(ContagionView, StagedModel[str]):
         self._read_measures()
         populate(self, "employee_class", employee_class)
 
-    def _play_stock_round(self) -> None:
-        self._skip_rounds(1)
-
-    def _skip_rounds(self, most: int) -> None:
-        work = len(self._network) + self._network.n_links
-        direct(stages.play)(self._state, min(most, 1 + WORK_PER_SKIP // work), False)
+    def _play_stock_rounds(self, most: int) -> None:
+        direct(stages.play)(self._state, most, False)
 
     def _run_stock(self, stage: int, lo: int, hi: int) -> None:
         direct(stages.meet if stage == stages.MEET else stages.decide)(self._state, lo, hi)

@@ -38,6 +38,11 @@ class Parameters(Shape):
     boost: float = parameter(10.0, Real(1, 10_000), "How many times the others' contacts they have")
     max_rounds: int = parameter(500, Whole(1, 10**9), "Stop after this many rounds")
 
+    @property
+    def work_per_round(self) -> int:
+        """Roughly, in table cells and links."""
+        return self.n_people + self.n_links(self.n_people)
+
     @classmethod
     def checked(cls, **given: Any) -> Self:
         values = cls.cleaned(without_nones(given, cls))

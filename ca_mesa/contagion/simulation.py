@@ -22,7 +22,7 @@ def initial_state(p: Parameters, network: Network, measured_rounds: int = 1) -> 
     n_superspreaders = round(p.superspreaders * n)
     reach = exposure = np.where(np.arange(n) < n_superspreaders, p.boost, 1.0)
     if not is_mixed:
-        reach, exposure = np.diff(network.watchers.starts).astype(float), network.degrees
+        reach, exposure = network.audiences.astype(float), network.degrees
     mean = reach.mean() or 1.0
     force, r0 = p.contact * p.spread / mean, p.contact * p.spread / p.abandonment
     order = shuffled(n, p.run_seed)
@@ -98,7 +98,7 @@ def spread(*, history: bool | Iterable[str] = False, **parameters: Any) -> Conta
     p = Parameters.checked(**parameters)
     columns = chosen_columns(history, HISTORY_COLUMNS)
     network = network_for(p, p.n_people, p.run_seed)
-    per_call = rounds_per_call(p.n_people + network.n_links, p.max_rounds)
+    per_call = rounds_per_call(p)
     state = initial_state(p, network, per_call if columns else 1)
     play = direct(stages.play)
     return ContagionRun(

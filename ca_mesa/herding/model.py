@@ -16,7 +16,7 @@ from ca_mesa.herding.view import RunView
 from ca_mesa.parameters import expose_parameters
 from ca_mesa.records import measures_of
 from ca_mesa.staged.collector import RoundCollector
-from ca_mesa.staged.model import WORK_PER_SKIP, StagedModel
+from ca_mesa.staged.model import StagedModel
 from ca_mesa.staged.population import AgentClasses, populate
 
 _STOCK_STAGES = tuple(getattr(stages, name) for name in Chooser.stages)
@@ -57,12 +57,8 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
         """In the order of the rows of ``beliefs``."""
         return tuple(self._schedule.agents)
 
-    def _play_stock_round(self) -> None:
-        direct(rounds.play)(self._state, 1, True, True)
-
-    def _skip_rounds(self, most: int) -> None:
-        work = self.n_choosers * self.n_objects + self._network.n_links
-        direct(rounds.play)(self._state, min(most, 1 + WORK_PER_SKIP // work), False, False)
+    def _play_stock_rounds(self, most: int) -> None:
+        direct(rounds.play)(self._state, most, False, False)
         direct(measures.measure)(self._state, 0, True)
 
     def _run_stock(self, stage: int, lo: int, hi: int) -> None:

@@ -115,6 +115,11 @@ class Parameters(Shape):
         _check_size(parameters)
         return parameters
 
+    @property
+    def work_per_round(self) -> int:
+        """Roughly, in table cells and links."""
+        return self.n_choosers * self.n_objects + self.n_links(self.n_choosers)
+
     def n_links(self, n_nodes: int) -> int:
         """At most, if there are deviators."""
         return super().n_links(n_nodes) + self.n_deviators * (self.deviator_k or 0)

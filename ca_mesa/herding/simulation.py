@@ -45,7 +45,7 @@ def simulate(*, history: bool | Iterable[str] = False, **parameters: Any) -> Run
 
 def run_checked(p: Parameters, columns: tuple[str, ...]) -> Run:
     network = network_of(p)
-    per_call = rounds_per_call(p.n_choosers * p.n_objects + network.n_links, p.max_rounds)
+    per_call = rounds_per_call(p)
     state = initial_state(p, network, measured_rounds=per_call if columns else 1)
     how = bool(columns), not _NEED_EVERY_BELIEF.isdisjoint(columns)
     return Run(

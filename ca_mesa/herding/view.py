@@ -79,7 +79,7 @@ class RunView(Outcomes):
             "node": list(network.labels),
             "deviator": np.arange(s.n_choosers) < s.n_deviators,
             "watches": network.degrees.astype(int),
-            "watched_by": np.diff(network.watchers.starts).astype(int),
+            "watched_by": network.audiences.astype(int),
             "favourite": favourites,
             "on_high": s.is_high[favourites],
             "confidence": as_probabilities(self.log_odds.max(axis=1)),

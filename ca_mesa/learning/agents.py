@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ca_mesa.compiled.kernels import direct
 from ca_mesa.domains import Real, Series, Whole, refuse
 from ca_mesa.learning import dispatch, stages
-from ca_mesa.learning.state import CHOOSE, PLAY, State
+from ca_mesa.learning.state import CHOOSE, LEARN, PLAY, State
 from ca_mesa.learning.view import rule_in_words
 from ca_mesa.records import read_only
 from ca_mesa.staged.agent import StagedAgent
@@ -38,7 +38,7 @@ class Learner(StagedAgent):
 
     def learn(self) -> None:
         """Step 3: apply the model's rule."""
-        self.model._run_stock(2, self.index, self.index + 1)
+        self.model._run_stock(LEARN, self.index, self.index + 1)
 
     @property
     def actions(self) -> tuple[str, ...]:

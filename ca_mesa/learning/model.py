@@ -20,7 +20,7 @@ from ca_mesa.networks.generators import network_for
 from ca_mesa.parameters import expose_parameters
 from ca_mesa.records import measures_of
 from ca_mesa.staged.collector import RoundCollector
-from ca_mesa.staged.model import WORK_PER_SKIP, StagedModel
+from ca_mesa.staged.model import StagedModel
 from ca_mesa.staged.population import AgentClasses, populate
 
 _COLUMNS = (*measures_of(Outcomes), "run_seed", "shares")
@@ -69,14 +69,9 @@ class LearningModel(LearningView, StagedModel[Turn]):
         """In the order of the rows of ``weights``."""
         return tuple(self._schedule.agents)
 
-    def _play_stock_round(self) -> None:
-        self._skip_rounds(1)
-
-    def _skip_rounds(self, most: int) -> None:
-        s = self._state
-        most = min(most, 1 + WORK_PER_SKIP // (5 * s.width * (s.n_learners + len(s.watched))))
-        dispatch.for_rule(rounds.play, self._rule)(s, most, False, self._rule)
-        direct(rounds.measure)(s, 0)
+    def _play_stock_rounds(self, most: int) -> None:
+        dispatch.for_rule(rounds.play, self._rule)(self._state, most, False, self._rule)
+        direct(rounds.measure)(self._state, 0)
 
     def _run_stock(self, stage: int, lo: int, hi: int) -> None:
         if stage == LEARN:

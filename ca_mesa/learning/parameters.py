@@ -100,6 +100,11 @@ class Parameters(Shape):
         return len(self.table.roles) if has_trait(self.rule, "is_infinite") else self.n_learners
 
     @property
+    def work_per_round(self) -> int:
+        """Roughly, in table cells and links."""
+        return 5 * len(self.table.labels) * (self.n_agents + self.n_links(self.n_agents))
+
+    @property
     def group_size(self) -> int:
         """How many take part in a typical meeting."""
         if self.matching == "network":

@@ -46,8 +46,7 @@ def learn(*, history: bool | Iterable[str] = False, **parameters: Any) -> Learni
     p = Parameters.checked(**parameters)
     columns, rule = chosen_columns(history, HISTORY_COLUMNS), dispatch.rule_for(p)
     network = network_for(p, p.n_agents, p.run_seed)
-    width = len(p.table.labels)
-    per_call = rounds_per_call(5 * width * (len(network) + network.n_links), p.max_rounds)
+    per_call = rounds_per_call(p)
     state = initial_state(p, rule, network, per_call if columns else 1)
     play = dispatch.for_rule(rounds.play, rule)
     return LearningRun(

@@ -81,6 +81,15 @@ class Network:
         """How many others each node watches."""
         return np.diff(self.watched.starts)
 
+    @property
+    def audiences(self) -> NDArray[np.uint32]:
+        """How many others watch each node."""
+        return np.diff(self.watchers.starts)
+
+    @property
+    def description(self) -> str:
+        return f"{self.name}: {'; '.join(self.notes)}."
+
     @classmethod
     def from_edges(
         cls, labels: Sequence[Hashable], edges: Any, directed: bool, **details: Any

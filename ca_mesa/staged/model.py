@@ -17,7 +17,6 @@ from ca_mesa.staged.grid import FixedGrid
 from ca_mesa.staged.schedule import Schedule, SteppingError
 
 Report = TypeVar("Report")
-WORK_PER_SKIP = 2_000_000  # table cells and links
 
 
 class StagedModel(GuardedModel, Generic[Report]):
@@ -72,7 +71,7 @@ class StagedModel(GuardedModel, Generic[Report]):
         if not self._round_is_open:
             self._open_round()
             if not any(self._schedule.overriders()):
-                self._play_stock_round()
+                self._play_stock_rounds(1)
                 return self._record_round()
             self._begin_stage(0)
         while self._round_is_open:
@@ -232,12 +231,8 @@ class StagedModel(GuardedModel, Generic[Report]):
 
     # What a subclass supplies
 
-    def _play_stock_round(self) -> None:
-        """A whole round, measured, in one compiled call."""
-        raise NotImplementedError
-
-    def _skip_rounds(self, most: int) -> None:
-        """Play stock rounds for a few milliseconds at most, and measure only the last."""
+    def _play_stock_rounds(self, most: int) -> None:
+        """Whole rounds in compiled code. Only the last is measured."""
         raise NotImplementedError
 
     def _run_stock(self, stage: int, lo: int, hi: int) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ca_mesa.staged.model import StagedModel
 
 Model = TypeVar("Model", bound=StagedModel[Any])
+_WORK_PER_STRIDE = 2_000_000  # a few milliseconds at most, between looks at the clock
 
 
 class Tape(Generic[Model]):
@@ -23,6 +24,7 @@ class Tape(Generic[Model]):
     def __init__(self, make: Callable[[], Model], marks: Sequence[int] = ()) -> None:
         self._make, self.marks, self.model = make, marks, make()
         self.furthest = 0
+        self._stride = 1 + _WORK_PER_STRIDE // self.model.parameters.work_per_round
         first = map(np.asarray, self.model._stock_row())
         columns = zip(self.model.datacollector.stock, first, strict=True)
         self._rows = np.zeros(len(marks), [(name, v.dtype, v.shape) for name, v in columns])
@@ -50,7 +52,7 @@ class Tape(Generic[Model]):
             else:
                 following = bisect.bisect_right(self.marks, self.furthest)
                 stop = min([to_round, *self.marks[following : following + 1]])
-                model._skip_rounds(stop - model.round)
+                model._play_stock_rounds(min(stop - model.round, self._stride))
                 model._read_measures()
                 model.running = not model._has_ended()
             self.note()

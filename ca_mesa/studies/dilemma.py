@@ -70,7 +70,8 @@ CLAIMS = (
 
 
 def run(bench: Bench) -> Report:
-    runs = pd.concat(_paired_runs(bench, name) for name in DEVIATIONS)
+    restraint = _by_horizon_and_seed(bench, "restraint", {})
+    runs = pd.concat(_beside(restraint, bench, name) for name in DEVIATIONS)
     sample, rows = Sample(runs, 0), []
     for keys, some in runs.groupby(_KEYS, sort=False):
         row = dict(zip(_KEYS, keys, strict=True))
@@ -110,25 +111,24 @@ def run(bench: Bench) -> Report:
     )
 
 
-def _paired_runs(bench: Bench, name: str) -> pd.DataFrame:
-    both = []
-    for folder, deviation in (
-        (name.replace(",", "").replace(" ", "-"), DEVIATIONS[name]),
-        ("restraint", {}),
-    ):
-        results = bench.sweep(
-            folder,
-            replicates=200,
-            paired=True,
-            fixed=RESTRAINT | deviation | {"max_rounds": HORIZONS[-1]},
-            grid={"n_deviators": COUNTS},
-            history=_KEPT,
-            history_at=HORIZONS,
-        )
-        counts = results.runs[["cell", "n_deviators"]].drop_duplicates()
-        table = results.histories().merge(counts).rename(columns={"round": "horizon"})
-        both.append(table.set_index(["n_deviators", "horizon", "replicate"]))
-    with_it, without = both
+def _by_horizon_and_seed(bench: Bench, folder: str, deviation: dict[str, Any]) -> pd.DataFrame:
+    results = bench.sweep(
+        folder,
+        replicates=200,
+        paired=True,
+        fixed=RESTRAINT | deviation | {"max_rounds": HORIZONS[-1]},
+        grid={"n_deviators": COUNTS},
+        history=_KEPT,
+        history_at=HORIZONS,
+    )
+    counts = results.runs[["cell", "n_deviators"]].drop_duplicates()
+    table = results.histories().merge(counts).rename(columns={"round": "horizon"})
+    return table.set_index(["n_deviators", "horizon", "replicate"])
+
+
+def _beside(without: pd.DataFrame, bench: Bench, name: str) -> pd.DataFrame:
+    folder = name.replace(",", "").replace(" ", "-")
+    with_it = _by_horizon_and_seed(bench, folder, DEVIATIONS[name])
     changes = (with_it[_KEPT[:3]] - without[_KEPT[:3]]).add_suffix("_change")
     return with_it.join(changes).reset_index().assign(deviation=name)
 

@@ -14,7 +14,7 @@ from ca_mesa.tables import as_csv
 from ca_mesa.ui import server, uploads
 from ca_mesa.ui.forms import RIGHT, Texts, address, read_query
 from ca_mesa.ui.lessons import LESSONS, Lesson
-from ca_mesa.ui.pages import PAGES, Page
+from ca_mesa.ui.pages import PAGE_AT, PAGES, Page
 from ca_mesa.ui.scene import Scene, Visit
 from ca_mesa.ui.widgets.form import Fields
 from ca_mesa.ui.widgets.screen import Screen
@@ -23,9 +23,9 @@ server.configure()
 _STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
 
-def _tag(name: str, *children: Any, css: str = "", **attributes: str) -> Any:
+def _tag(name: str, *children: Any, css: str = "") -> Any:
     """Children that are strings become text, and never markup."""
-    return solara.v.Html(tag=name, children=list(children), class_=css, attributes=attributes)
+    return solara.v.Html(tag=name, children=list(children), class_=css)
 
 
 def _link(words: str, target: str, is_current: bool = False) -> Any:
@@ -35,7 +35,7 @@ def _link(words: str, target: str, is_current: bool = False) -> Any:
 @solara.component
 def Layout(children: list[Any]) -> Any:
     router = solara.use_router()
-    here = next((page for page in PAGES if page.path == router.path), None)
+    here = PAGE_AT.get(router.path)
     texts = read_query(router.search or "")
     shared = {name: text for name, text in texts.items() if not name.startswith(RIGHT)}
     links = [
@@ -55,7 +55,7 @@ def Layout(children: list[Any]) -> Any:
 def Sheet() -> Any:
     """The address is the only record of the settings, so links and the Back button work."""
     router = solara.use_router()
-    page = next(page for page in PAGES if page.path == router.path_routes[0].data)
+    page = PAGE_AT[router.path_routes[0].data]
     texts = read_query(router.search or "")
     lesson = LESSONS.get(texts.pop("lesson", ""))
     refused, set_refused = solara.use_state((texts, "", ""))

@@ -49,7 +49,7 @@ class Crowd:
         if not self.has_structure:
             return {"points": points, "radii": self._grid_radii}
         gap = np.median(KDTree(points).query(points, 2)[0][:, 1])
-        watchers = np.diff(self._network.watchers.starts)
+        watchers = self._network.audiences
         radii = min(0.45 * gap, 0.045) * np.clip(watchers / watchers.mean(), 0.5, 8) ** 0.35
         links = np.column_stack([watched.owners, watched.nodes])
         if self._network.watchers is watched:

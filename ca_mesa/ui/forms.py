@@ -155,7 +155,7 @@ def _network_editor(text: str) -> dict[str, Any]:
         network = uploads.find(text)
     except ParameterError:
         return {"upload": uploads.MAX_BYTES}
-    return {"upload": uploads.MAX_BYTES, "remark": f"{network.name}: {'; '.join(network.notes)}."}
+    return {"upload": uploads.MAX_BYTES, "remark": network.description}
 
 
 def network_controls(only_if: tuple[str, Sequence[str]] | None = None) -> list[Control]:

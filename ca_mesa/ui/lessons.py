@@ -3,12 +3,12 @@
 import functools
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib import resources
 
 from ca_mesa.herding.simulation import simulate
 from ca_mesa.ui.forms import Texts, address, read_query
-from ca_mesa.ui.pages import PAGES, Page
+from ca_mesa.ui.pages import PAGE_AT, Page
 
 N_SEEDS = 200
 
@@ -23,10 +23,10 @@ class Lesson:
     tries: Mapping[str, str]  # what to try, and the settings to change or another page's address
     chosen_for: str = ""  # the yes-or-no outcome for which the seed was picked
     outcome: str = ""  # the same in words
-    page: Page = field(init=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "page", next(page for page in PAGES if page.path == self.path))
+    @property
+    def page(self) -> Page:
+        return PAGE_AT[self.path]
 
     @property
     def texts(self) -> Texts:

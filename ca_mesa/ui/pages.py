@@ -86,9 +86,8 @@ class Reading:
     is_valid: bool = True
 
 
-WATCH = Page("/", "Watch", herding.FORM, Watch)
 PAGES = (
-    WATCH,
+    Page("/", "Watch", herding.FORM, Watch),
     Page(
         "/compare",
         "Compare",
@@ -108,6 +107,7 @@ PAGES = (
     ),
     Page("/culture", "Culture", culture.FORM, culture.Culture),
 )
+PAGE_AT = {page.path: page for page in PAGES}
 
 
 def address_of(p: Any) -> str:

@@ -39,6 +39,7 @@ class Axis:
     scale: Literal["linear", "log", "percent", "whole"] = "linear"
 
 
+SIDES = "Left", "Right"
 SHARE = Axis(most=1, scale="percent")
 
 
@@ -47,6 +48,11 @@ def line(
 ) -> Series:
     """One measure against the round."""
     return Series(name, history["round"], [history[column]], [colour], style)
+
+
+def side_by_side(histories: Sequence[Any], column: str) -> list[Series]:
+    sides = zip(SIDES, histories, (palette.INK, palette.OTHER), strict=True)
+    return [line(side.lower(), history, column, colour) for side, history, colour in sides]
 
 
 def level(name: str, x: Axis, height: float) -> Series:

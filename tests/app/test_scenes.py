@@ -19,10 +19,8 @@ from ca_mesa.ui import exports
 from ca_mesa.ui.forms import read_query
 from ca_mesa.ui.herding.charts import gini_by_chance
 from ca_mesa.ui.lessons import LESSONS
-from ca_mesa.ui.pages import PAGES, address_of
+from ca_mesa.ui.pages import PAGE_AT, PAGES, address_of
 from tests.support import assert_same_run
-
-PAGE_AT = {page.path: page for page in PAGES}
 
 
 def scene_at(link):

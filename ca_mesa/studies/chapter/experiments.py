@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ca_mesa.learning.games import Game
@@ -23,12 +22,13 @@ _PANCAKES = {"game": "pancakes", "max_rounds": HORIZON, "n_learners": 1}
 _PARENT = _PANCAKES | {"initial_weight": 50, "gamma": 1, "aspiration": 5}
 _GENEROUS = {"game": "generous_spiteful", "max_rounds": HORIZON}
 _REINFORCING = ("reinforcement", "endogenous")
+_MENUS = Game([20, 10]), Game([20] + [10] * 9)
 _LEARNING: dict[str, dict[str, Any]] = {
     "parent": {"fixed": _PARENT, "grid": {"rule": _REINFORCING}},
     "surprise": {"fixed": _PANCAKES | {"rule": "endogenous"}, "grid": {"gamma": GAMMAS}},
     "menu": {
         "fixed": {k: v for k, v in _PARENT.items() if k != "game"},
-        "cases": [{"game": Game([20, 10])}, {"game": Game([20] + [10] * 9)}],
+        "cases": [{"game": menu} for menu in _MENUS],
     },
     "early": {
         "fixed": {"game": "pancakes", "max_rounds": 5},
@@ -64,7 +64,7 @@ def gather(bench: Bench) -> pd.DataFrame:
     learning = learning.assign(
         learned_first=first > LEARNED,
         learned_second=first < 1 - LEARNED,
-        n_alternatives=np.where(learning["game"].str.count(",") > 15, 10, 2),
+        n_alternatives=learning["game"].map({str(menu): len(menu.actions) for menu in _MENUS}),
         periods_to_99=settled.fillna(learning["max_rounds"]),
         guzzlers_by_7=(settled <= 7) & (first < 0.5),
     )

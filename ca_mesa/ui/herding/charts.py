@@ -15,7 +15,6 @@ from ca_mesa.ui.panels import SHARE, Axis, Chart, Dots, Series, level, line
 
 History = NDArray[np.void]
 _MOST_LINES = 20
-_PALE = "#c6c6c6"
 
 
 class Choosers:
@@ -83,7 +82,10 @@ def against_learning_alone(
     model: CumulativeAdvantage, history: History, alone: History, x: Axis
 ) -> list[Chart]:
     def lines(column: str) -> list[Series]:
-        return [line("alone", alone, column, _PALE, "wide"), line("this run", history, column)]
+        return [
+            line("alone", alone, column, palette.PALE, "wide"),
+            line("this run", history, column),
+        ]
 
     p, total = model.parameters, f"{model.total_expected_search_cost:,.0f} in all"
     if 0 < p.n_deviators < p.n_choosers:
@@ -96,7 +98,7 @@ def against_learning_alone(
 
 def trust(history: History, x: Axis) -> Chart:
     series = [
-        line("true rate", history, "false_stay_rate", _PALE, "wide"),
+        line("true rate", history, "false_stay_rate", palette.PALE, "wide"),
         line("assumed (ε₀)", history, "epsilon0"),
     ]
     return Chart(key="trust", title="Staying after a failure", span=3, series=series, x=x, y=SHARE)

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from ca_mesa import palette
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.parameters import differences_in_words
 from ca_mesa.ui.herding import charts
 from ca_mesa.ui.herding.watch import HerdingPlayback
-from ca_mesa.ui.panels import SHARE, Panel, Series, line
-
-_SIDES = "Left", "Right"
+from ca_mesa.ui.panels import SHARE, SIDES, Panel, side_by_side
 
 
 class Compare(HerdingPlayback):
@@ -28,20 +25,18 @@ class Compare(HerdingPlayback):
         x, histories = self.time_axis(), [tape.history for tape in self.tapes]
         models = [tape.model for tape in self.tapes]
         shares, dots = [], []
-        for at, (side, crowd, model) in enumerate(zip(_SIDES, self.crowds, models, strict=True)):
+        for at, (side, crowd, model) in enumerate(zip(SIDES, self.crowds, models, strict=True)):
             title = f"{side}: {self._names[at]}"
             chart = {"key": f"shares {side}", "title": title, "span": 6, "x": x, "y": SHARE}
             shares.append(crowd.shares(model, histories[at], **chart))
             note = "" if model.running else f"ended in round {model.round:,}"
             dots.append(crowd.dots(model, key=f"dots {side}", title=side, note=note, span=3))
 
-        def lines(column: str) -> list[Series]:
-            sides = zip(("left", "right"), histories, (palette.INK, palette.OTHER), strict=True)
-            return [line(side, history, column, colour) for side, history, colour in sides]
-
         p = models[0].parameters
         ginis = ", ".join("none" if m.all_low else f"{m.gini:.2f}" for m in models)
         totals = ", ".join(f"{model.total_expected_search_cost:,.0f}" for model in models)
-        gini = charts.gini(p, lines("gini"), x, ginis)
-        cost = charts.cost(p, lines("expected_search_cost"), x, f"totals {totals}")
+        gini = charts.gini(p, side_by_side(histories, "gini"), x, ginis)
+        cost = charts.cost(
+            p, side_by_side(histories, "expected_search_cost"), x, f"totals {totals}"
+        )
         return [*shares, dots[0], gini, cost, dots[1]]

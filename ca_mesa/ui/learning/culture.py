@@ -21,6 +21,7 @@ from ca_mesa.ui.panels import SHARE, Axis, Chart, Panel, Series, level, line
 from ca_mesa.ui.playback import MAX_ROUNDS, Playback
 
 _PAYOFFS = np.linspace(221, 600, 80)
+_BUY_INS_NEEDED = np.array([tipping_point(culture_strategy(payoff)) for payoff in _PAYOFFS])
 _WELL_MIXED, _MORE = ("mixing", ("well_mixed",)), "More"
 
 
@@ -82,7 +83,7 @@ FORM = Form(
 
 class Culture(Playback):
     def __init__(self, p: Settings) -> None:
-        self._p, game = p, culture_strategy(p.both_innovate)
+        game = culture_strategy(p.both_innovate)
         own = {name: getattr(p, name) for name in declarations(Parameters)}
         copying: dict[str, Any] = {
             "rule": "replicator",
@@ -94,13 +95,12 @@ class Culture(Playback):
             [spreading, partial(LearningModel, game=game, max_rounds=p.max_rounds, **copying)]
         )
         self._crowd, self._needed = Crowd(p, self.tapes[0].model._network), tipping_point(game) or 0
-        needed = np.array([tipping_point(culture_strategy(payoff)) for payoff in _PAYOFFS])
         self._thresholds = Chart(
             key="threshold",
             title="Stronger incentives need less buy-in",
             span=6,
             series=[
-                Series("needed", _PAYOFFS, [needed], [palette.INK]),
+                Series("needed", _PAYOFFS, [_BUY_INS_NEEDED], [palette.INK]),
                 Series(
                     "this setting",
                     np.array([p.both_innovate]),

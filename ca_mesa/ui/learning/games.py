@@ -14,10 +14,19 @@ from ca_mesa.learning.model import LearningModel
 from ca_mesa.learning.parameters import Parameters, has_trait
 from ca_mesa.learning.view import rule_in_words
 from ca_mesa.ui.crowd import Crowd
-from ca_mesa.ui.panels import SHARE, Axis, Chart, Panel, Series, Words, level, line
+from ca_mesa.ui.panels import (
+    SHARE,
+    SIDES,
+    Axis,
+    Chart,
+    Panel,
+    Series,
+    Words,
+    level,
+    side_by_side,
+)
 from ca_mesa.ui.playback import Playback
 
-_SIDES = "Left", "Right"
 _MOST_NAMED = 6
 
 
@@ -37,8 +46,7 @@ class Games(Playback):
 
     def panels(self) -> Sequence[Panel]:
         x, histories = self.time_axis(), [tape.history for tape in self.tapes]
-        sides = zip(("left", "right"), histories, (palette.INK, palette.OTHER), strict=True)
-        payoffs = [line(side, history, "mean_payoff", colour) for side, history, colour in sides]
+        payoffs = side_by_side(histories, "mean_payoff")
         ends = [np.array(t) for p in self._settings for t in p.table.tables(p.group_size)]
         y = Axis(
             least=min(0, *(math.floor(t.min()) for t in ends)),
@@ -85,7 +93,7 @@ class Games(Playback):
             series, note = [Series("", rounds, history["shares"].T, colours)], "blue is best"
         if self._analysis.tipping_point and p.table == self._analysis.game:
             series.append(level("tipping point", x, self._analysis.tipping_point))
-        title = f"{_SIDES[side]}: {rule_in_words(p.rule)}"
+        title = f"{SIDES[side]}: {rule_in_words(p.rule)}"
         return Chart(
             key=f"shares {side}", title=title, note=note, span=6, series=series, x=x, y=SHARE
         )
@@ -96,10 +104,10 @@ class Games(Playback):
         columns = np.arange(model.n_learners) % len(game.roles) * len(game.actions)
         return self._crowds[side].on_network(
             columns + model._state.choice,
-            key=_SIDES[side].lower(),
-            title=f"{_SIDES[side]}: what each played",
+            key=SIDES[side].lower(),
+            title=f"{SIDES[side]}: what each played",
             span=3,
-            palette=self._colours(side) if model.round else ["#c6c6c6"] * len(game.labels),
+            palette=self._colours(side) if model.round else [palette.PALE] * len(game.labels),
             picked=self._picked[1] if self._picked and self._picked[0] == side else None,
         )
 
