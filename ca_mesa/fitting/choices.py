@@ -94,9 +94,10 @@ def _action_numbers(table: Columns, use: str, actions: Sequence[str]) -> NDArray
 
 
 def _numbers(table: Columns, use: str, values: Mapping[str, float]) -> NDArray[np.float64]:
-    codes, texts = _codes(table.cells[use])
+    codes, texts = pd.factorize(np.array(table.cells[use], object))
     given = {plain_spelling(word): value for word, value in values.items()}
-    numbers = np.array([given.get(text, number_in(text)) for text in texts], float)[codes]
+    each = [given.get(plain_spelling(text), number_in(text)) for text in texts]
+    numbers: NDArray[np.float64] = np.array(each, float)[codes]
     if len(wrong := np.flatnonzero(~(np.abs(numbers) <= 1e9))):
         advice = "; give words their values, as in win=2,tie=1,lose=0" * (use == "payoff")
         reason = f"{table.headings[use]} must be a plain number, not {table.cells[use][wrong[0]]!r}"

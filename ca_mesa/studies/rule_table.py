@@ -59,7 +59,16 @@ def compare_rules(
     means = runs.groupby(["game", "rule"], as_index=False)["share_efficient"].mean()
     table = pd.DataFrame(rows).merge(table.merge(means), how="left")
     columns = ["game", "rule", "efficient", "low", "high", "share_efficient", "why_not"]
-    return table.assign(game=table["name"], rule=table["words"])[columns]
+    games_named, rules_named = (
+        _told_apart(table, "game", "name"),
+        _told_apart(table, "rule", "words"),
+    )
+    return table.assign(game=games_named, rule=rules_named)[columns]
+
+
+def _told_apart(table: pd.DataFrame, full: str, short: str) -> pd.Series:
+    """The short name, unless two games or rules share it."""
+    return table[short].where(table.groupby(short)[full].transform("nunique") == 1, table[full])
 
 
 def by_rule_and_game(table: pd.DataFrame) -> pd.DataFrame:

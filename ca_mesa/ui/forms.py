@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from ca_mesa.domains import OneOf, ParameterError, as_text, check_names, refuse
 from ca_mesa.networks.choice import NAMES
-from ca_mesa.parameters import declarations
+from ca_mesa.parameters import SEED, declarations
 from ca_mesa.ui import uploads
 
 Texts = dict[str, str]
@@ -135,6 +135,8 @@ class Form:
         if name == "network" and text.startswith(uploads.PREFIX):
             return uploads.find(text)
         value = domain.parse(text)
+        if name == "run_seed":  # none would draw one that the address does not hold
+            return SEED.clean(name, value)
         if control.options and isinstance(value, str):  # so that no text is ever taken for a path
             return OneOf(tuple(control.options)).clean(name, value)
         if control.most is not None and isinstance(value, int | float) and value > control.most:

@@ -107,6 +107,7 @@ def test_one_who_picks_as_the_bayesian_does_has_its_luck():
         ("max_rounds=1e7", "at most 1,000,000 in the app"),
         ("network=pyproject.toml", "must be one of regular"),
         ("network=upload-0", "no longer has that file"),
+        ("run_seed=none", "must be a whole number"),
         ("kk=2", "did you mean k"),
     ],
 )

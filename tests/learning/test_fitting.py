@@ -106,6 +106,7 @@ def test_a_spreadsheets_file_gives_the_same_fit(tmp_path):
         ("1,3,lizard,rock,1", "line 4: unknown action 'lizard'"),
         ("1,3,rock,rock,2", "line 4: the payoff is 2, but 1 in the game"),
         ("1,3,rock,rock,won", "line 4: payoff must be a plain number"),
+        ('1,3,rock,rock,"1,000"', "line 4: payoff must be a plain number, not '1,000'"),
         ("1,3,,rock,1", "line 4: choice is empty"),
     ],
 )

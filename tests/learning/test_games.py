@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ca_mesa import Game, ParameterError, analyse
+from ca_mesa import Game, ParameterError, analyse, compare_rules
 from ca_mesa.learning.choices import as_game
 from ca_mesa.learning.games import GAMES
+from ca_mesa.studies.rule_table import by_rule_and_game
 from tests.support import cli
 
 GUZZLER = Game([[3, 0], [2, 2.5]], ["Economy", "Guzzler"])
@@ -92,3 +93,8 @@ def test_from_the_command_line(tmp_path):
     assert json.loads(result.stdout)["shares"] == {"economy": 0, "guzzler": 1}
     assert "share_guzzler" in table.read_text()
     assert "Culture trumped strategy" in cli("spread", "--spread", 0, "--plot", plot).stdout
+
+
+def test_two_games_without_names_get_a_column_each():
+    table = compare_rules([[[3, 0], [2, 2]], [[9, 0], [2, 2]]], ["replicator"], replicates=2)
+    assert by_rule_and_game(table).to_numpy().tolist() == [[0, 1]]
