@@ -1,5 +1,5 @@
 <template>
-  <main class="ca-screen" :data-painted="nPainted">
+  <main class="ca-screen">
     <div class="ca-buttons" role="toolbar" aria-label="Run">
       <template v-for="(button, at) in buttons">
         <select v-if="button.options.length" :key="at" :aria-label="button.label"
@@ -48,7 +48,7 @@
 const MS_PER_FRAME = 1000 / 30;
 
 module.exports = {
-  data: () => ({ buttons: [], status: "", timeline: null, isSettled: true, panels: [], nPainted: 0 }),
+  data: () => ({ buttons: [], status: "", timeline: null, isSettled: true, panels: [] }),
   mounted() {
     this.arrays = {};
     requirejs([`${window.solara.cdn}/echarts@5.4.0/dist/echarts.common.min.js`], (echarts) => {
@@ -91,7 +91,7 @@ module.exports = {
       if (busy) this.painted(number); // the server makes the next frame meanwhile
       if (frame && frame !== this.shown) {
         const { buttons, status, timeline, is_settled: isSettled, panels } = (this.shown = frame);
-        Object.assign(this, { buttons, status, timeline, isSettled, panels, nPainted: this.nPainted + 1 });
+        Object.assign(this, { buttons, status, timeline, isSettled, panels });
         await this.$nextTick();
       }
       const isOutdated = this.asked !== this.wanted;
