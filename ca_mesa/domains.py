@@ -11,14 +11,44 @@ from typing import Any, Protocol
 
 
 class ParameterError(ValueError):
-    """A setting that cannot run. The message is one line: name, value, and what is allowed."""
+    """A setting that cannot run. The message is one line: name, value, and what is allowed.
+
+    Attributes:
+        field: The setting at fault, or None if no single one is.
+        index: The place in that setting's list or table, or () for the whole of it.
+        reason: The message without the name and the value.
+
+    >>> try:
+    ...     Series(Real(0, 1), "chooser").clean("epsilon", [0.5, 2])
+    ... except ParameterError as error:
+    ...     error.field, error.index, error.reason
+    ('epsilon', (1,), 'must be a number in [0, 1]')
+    """
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        field: str | None = None,
+        index: tuple[int, ...] = (),
+        reason: str | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.field, self.index, self.reason = field, index, reason or message
+
+    def with_context(self, before: str = "", after: str = "") -> "ParameterError":
+        """The same error of the same field, with more words around its message."""
+        message, reason = f"{before}{self}{after}", self.reason + after
+        return type(self)(message, field=self.field, index=self.index, reason=reason)
 
 
 def refuse(name: str, value: object, reason: str) -> ParameterError:
+    """The error to raise for the setting ``name``, which has ``value``."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     shown = " ".join(reprlib.repr(value).split())
-    return ParameterError(f"{name}={shown[:77] + '...' if shown[80:] else shown}: {reason}")
+    message = f"{name}={shown[:77] + '...' if shown[80:] else shown}: {reason}"
+    return ParameterError(message, field=name, reason=reason)
 
 
 class Domain(Protocol):
@@ -182,7 +212,14 @@ class Series:
             raise refuse(name, value, f"must be {self}")
         if isinstance(self.domain, Real) and self.domain.holds_all(items):
             return items
-        return tuple(self.domain.clean(f"{name}[{i}]", item) for i, item in enumerate(items))
+        return tuple(self._clean_item(name, at, item) for at, item in enumerate(items))
+
+    def _clean_item(self, name: str, at: int, item: Any) -> Any:
+        try:
+            return self.domain.clean(f"{name}[{at}]", item)
+        except ParameterError as error:
+            error.field, error.index = name, (at, *error.index)
+            raise
 
     def parse(self, text: str) -> Any:
         items = [self.domain.parse(item) for item in text.split(",")]
@@ -207,4 +244,4 @@ def check_names(given: Iterable[str], known: Iterable[str], kind: str = "paramet
         if name not in known:
             close = difflib.get_close_matches(str(name).lower(), known, n=1)
             advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
-            raise ParameterError(f"unknown {kind} {name!r}: {advice}")
+            raise ParameterError(f"unknown {kind} {name!r}: {advice}", field=str(name))
