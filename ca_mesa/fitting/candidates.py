@@ -1,71 +1,64 @@
 """The models that are fitted, and the range over which each parameter is sought."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from ca_mesa.fitting import likelihood
-from ca_mesa.fitting.choices import Choices
+from ca_mesa.fitting.ranges import Around, Between, Positive, Range
+from ca_mesa.fitting.sample import Sample
 from ca_mesa.learning import dispatch
 from ca_mesa.learning.catalogue import RULES
 
-
-@dataclass(frozen=True)
-class Range:
-    least: float
-    most: float
-    is_logarithmic: bool = False
-    origin: float = 0.0
-
-    def at(self, fraction: float) -> float:
-        fraction = min(max(fraction, 0), 1)
-        if self.is_logarithmic:
-            return self.origin + self.least * math.pow(self.most / self.least, fraction)
-        return float(self.least + (self.most - self.least) * fraction)
+LEARNING_RULES = ("reinforcement", "endogenous", "roth_erev", "roth_erev_foregone", "ewa")
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """``fixed`` has the parameters that cannot be told from the data, with a value and a reason."""
+    """A model, as the search sees it.
 
-    score: Callable[[Mapping[str, float]], likelihood.Scores]
-    free: Mapping[str, Range]
-    fixed: Mapping[str, tuple[float, str]] = field(default_factory=dict)
+    ``score`` takes rows of values for the ``free`` parameters. ``held`` has the others, each with
+    its value and a reason. ``cost`` is the work of scoring one choice, beside a simple rule's.
+    """
+
+    name: str
+    score: Callable[[Any], likelihood.Scores]
+    free: Mapping[str, Range] = field(default_factory=dict)
+    held: Mapping[str, tuple[float, str]] = field(default_factory=dict)
+    cost: float = 1.0
+    is_baseline: bool = False
 
 
-def candidate(name: str, choices: Choices) -> Candidate:
-    if name == "inertia":
-        repeating = likelihood.inertia_scorer(choices)
-        return Candidate(
-            lambda values: repeating(values["repeat"]), {"repeat": Range(1e-6, 1 - 1e-6)}
-        )
-    least, most = choices.least, max(choices.rewards.max(), choices.least)
-    spread, unit = float(most - least) or 1.0, Range(0, 1)
-    ranges = {
-        "gamma": Range(1e-4 / spread, 100 / spread, True),
-        "aspiration": Range(-1000 * spread, -spread / 100, True, float(most)),
-        "initial_weight": Range(spread / 100, 1000 * spread, True),
-        "sensitivity": Range(1e-4 / spread, 200 / spread, True),
+def baselines(sample: Sample) -> list[Candidate]:
+    uniform, inertia = likelihood.uniform_scores(sample), likelihood.inertia_scorer(sample)
+    return [
+        Candidate("uniform", lambda values: uniform.repeat(len(values), 0), is_baseline=True),
+        Candidate("inertia", inertia, {"repeat": Between(1e-6, 1 - 1e-6)}, is_baseline=True),
+    ]
+
+
+def learning_rule(name: str, sample: Sample) -> Candidate:
+    choices = sample.choices
+    least, most = choices.least, float(choices.rewards.max())
+    spread, middle = most - least or 1.0, (least + most) / 2
+    ranges: dict[str, Range] = {
+        "gamma": Positive(1e-4 / spread, 1e4 / spread),
+        "aspiration": Around(middle, spread / 8, middle - 1000 * spread, middle + 1000 * spread),
+        "initial_weight": Positive(spread / 100, 1000 * spread),
+        "sensitivity": Positive(1e-4 / spread, 200 / spread),
     }
-    defaults, fixed = RULES[name].defaults, {}
+    defaults, held = RULES[name].defaults, {}
     if "gamma" in defaults:
-        fixed["initial_weight"] = defaults["initial_weight"], "not identified apart from gamma"
+        held["initial_weight"] = defaults["initial_weight"], "not identified apart from gamma"
     if name == "endogenous":
-        fixed["aspiration"] = float(np.mean(choices.rewards)), "held at the mean payoff"
+        held["aspiration"] = float(np.mean(choices.rewards)), "held at the mean payoff"
     if name == "ewa":
-        fixed["initial_experience"] = 1.0, "held at 1"
+        held["initial_experience"] = 1.0, "held at 1"
         if not choices.knows_foregone:
-            fixed["delta"] = 0.0, "not identified without foregone payoffs"
-    constants = {parameter: value for parameter, (value, _) in fixed.items()}
-    scorer = likelihood.scorer(choices, dispatch.named_rule(name, defaults))
-    return Candidate(
-        lambda values: scorer(dispatch.named_rule(name, {**values, **constants})),
-        {
-            parameter: ranges.get(parameter, unit)
-            for parameter in defaults
-            if parameter not in fixed
-        },
-        fixed,
-    )
+            held["delta"] = 0.0, "not identified without foregone payoffs"
+    free = {each: ranges.get(each, Between()) for each in defaults if each not in held}
+    rule = dispatch.named_rule(name, {**defaults, **{n: value for n, (value, _) in held.items()}})
+    score = likelihood.rule_scorer(sample, rule, list(free))
+    return Candidate(name, score, free, held, cost=3 if name == "ewa" else 1)

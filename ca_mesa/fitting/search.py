@@ -1,4 +1,10 @@
-"""Maximise a likelihood over the unit cube, profile it, and score it on people left out."""
+"""Find the top of a log-likelihood over the unit cube, and how far its high ground reaches.
+
+A learning rule's likelihood can have many peaks, cliffs and thin ridges, on which a gradient
+misleads. So the search first breeds points: it keeps the best one in every slice of every axis,
+which is a rough profile likelihood, and tries variations of those. Gradients only finish the job.
+Every point is kept, and every answer is a point that was scored.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,72 +13,197 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, stats
 
-from ca_mesa.fitting.likelihood import Scores
-
 Point = NDArray[np.float64]
-DROP = stats.chi2.ppf(0.95, 1) / 2  # in log-likelihood, at the ends of a 95% interval
-_PROBES_PER_AXIS, _CLIMBS, _CLIMBS_PER_FOLD = 64, 5, 2
+Points = NDArray[np.float64]  # a row each
+Heights = NDArray[np.float64]
+
+_SLICES = 48
+_BROOD = 128  # points bred at a time
+_ZOOMS = 3
+_LEAST_PROBES_PER_AXIS = 32
+_STEP = 1e-7  # for slopes
+_TOLERANCE = 1e-4  # in log-likelihood
 
 
 class Search:
-    def __init__(self, score: Callable[[Point], Scores], n_axes: int) -> None:
-        self._score = score
-        count = 2 ** math.ceil(math.log2(_PROBES_PER_AXIS * n_axes))
-        self._probes = stats.qmc.Sobol(n_axes, seed=1).random(count)
-        self._probed = np.array([score(point) for point in self._probes])
-        self.best, self.peak = self._maximum(np.ones(self._probed.shape[1], bool), _CLIMBS)
+    """``score`` gives a row of parts for each point, whose weighted sum is the height.
 
-    def held_out(self, folds: NDArray[np.int64]) -> float:
-        """Each fold's log-likelihood, at the best point for the other folds."""
-        points = {fold: self._maximum(folds != fold, _CLIMBS_PER_FOLD)[0] for fold in set(folds)}
-        return float(sum(self._score(point)[folds == fold].sum() for fold, point in points.items()))
+    ``effort`` is about how many points one pass of the search may score.
+    """
 
-    def intervals(self) -> list[tuple[float, float]]:
-        """By profile likelihood. If a profile finds a higher peak, start again from there."""
-        while True:
-            peak = self.peak
-            ends = [(self._end(axis, 0), self._end(axis, 1)) for axis in range(len(self.best))]
-            if self.peak < peak + 0.05:
-                return ends
+    def __init__(self, score: Callable[[Points], Points], n_axes: int, effort: int) -> None:
+        self._score, self._n_axes, self._effort = score, n_axes, effort
+        self._rng = np.random.default_rng(1)
+        count = max(_LEAST_PROBES_PER_AXIS * n_axes, effort // 4, 1)
+        design = stats.qmc.Sobol(n_axes, seed=1).random_base2(math.ceil(math.log2(count)))
+        probes = np.clip(1.04 * design - 0.02, 0, 1)  # a peak is often at a limit
+        self._points, self._parts = [probes], [score(probes)]
+        self._weights = np.ones(self._parts[0].shape[1])
 
-    def _maximum(self, spells: NDArray[np.bool_], n_climbs: int) -> tuple[Point, float]:
-        order = np.argsort(-self._probed[:, spells].sum(axis=1))[:n_climbs]
-        climbs = (_climb(lambda p: self._score(p)[spells].sum(), self._probes[i]) for i in order)
-        return max(climbs, key=lambda climb: climb[1])
+    def top(self) -> tuple[Point, float]:
+        """The highest point so far, and its height."""
+        points, heights = self._known()
+        return points[heights.argmax()], float(heights.max())
 
-    def _end(self, axis: int, bound: float) -> float:
-        """Walk out in growing steps, so that the other parameters can follow the ridge."""
-        others, peak, inside = np.delete(self.best, axis), self.peak, self.best[axis]
-        known = {inside: -math.sqrt(DROP)}
+    def find_top(self, drop: float) -> None:
+        """Look everywhere, and then closely at whatever lies within ``drop`` of the top."""
+        if not self._n_axes:
+            return
+        self.explore(drop)
+        for start in self._separate_peaks(5):
+            self._climb(start)
+        self._polish()
+
+    def top_without(self, part: int) -> Point:
+        """The highest point if one part of the data is left out."""
+        self._weights[part] = 0
+        self._breed(2.0, self._effort // 8)
+        self._climb(self.top()[0])
+        best = self.top()[0]
+        self._weights[part] = 1
+        return best
+
+    def explore(self, drop: float) -> None:
+        self._breed(math.inf, self._effort // 4)
+        for _ in range(_ZOOMS):
+            self._breed(drop, self._effort // 2 // _ZOOMS)
+
+    def furthest(self, axis: int, limit: int, drop: float) -> Point:
+        """The point nearest to an axis's limit, 0 or 1, that is within ``drop`` of the top."""
+        peak, outward = self.top()[1], 1 if limit else -1
+
+        def outermost() -> Point:
+            points, heights = self._known()
+            inside = points[heights >= peak - drop - 10 * _TOLERANCE]
+            return inside[(outward * inside[:, axis]).argmax()]  # type: ignore[no-any-return]
+
+        self._breed_outwards(axis, outward, peak - drop)
+        point, known = outermost(), {}
 
         def excess(value: float) -> float:
-            nonlocal others
+            """Of the profile's fall over ``drop``, on a scale that makes it nearly straight."""
+            nonlocal point
             if value not in known:
-                others, top = _climb(lambda p: self._score(np.insert(p, axis, value)).sum(), others)
-                if top > self.peak:
-                    self.best, self.peak = np.insert(others, axis, value), top
-                known[value] = math.sqrt(max(peak - top, 0)) - math.sqrt(DROP)  # nearly straight
+                start = point.copy()
+                start[axis] = value
+                reached, height = self._climb(start, axis)
+                known[value] = math.sqrt(max(peak - height, 0)) - math.sqrt(drop)
+                point = reached if known[value] <= 0 else point
             return known[value]
 
-        step = 0.01
-        while inside != bound:
-            outside = min(inside + step, 1) if bound else max(inside - step, 0)
+        # Walk out in growing steps, so that the other parameters can follow a ridge.
+        step = max(abs(point[axis] - self.top()[0][axis]) / 4, 1e-3)
+        while (inside := float(point[axis])) != limit:
+            outside = min(max(inside + outward * step, 0), 1)
             if excess(outside) > 0:
-                return float(optimize.brentq(excess, inside, outside, xtol=step / 100))
-            inside, step = outside, 2.5 * step
-        return bound
+                if excess(inside) < 0:
+                    edge = optimize.brentq(excess, inside, outside, xtol=step / 200)
+                    excess(edge - outward * min(step / 200, abs(edge - inside)))
+                break
+            step *= 2.5
+        return outermost()
 
+    def _heights(self, points: Points) -> Heights:
+        self._points.append(points)
+        self._parts.append(self._score(points))
+        return self._parts[-1] @ self._weights
 
-def _climb(height: Callable[[Point], float], start: Point) -> tuple[Point, float]:
-    if not len(start):
-        return start, height(start)
-    base = height(start)
-    scale = 1 + math.sqrt(abs(base))  # so that the first step does not leap to a corner
-    result = optimize.minimize(
-        lambda point: (base - height(point)) / scale,
-        start,
-        method="SLSQP",
-        bounds=[(0, 1)] * len(start),
-        options={"ftol": 1e-4 / scale},
-    )
-    return (result.x, base - result.fun * scale) if result.fun < 0 else (start, base)
+    def _known(self) -> tuple[Points, Heights]:
+        if len(self._points) > 1:
+            self._points, self._parts = [np.vstack(self._points)], [np.vstack(self._parts)]
+        return self._points[0], self._parts[0] @ self._weights
+
+    def _breed(self, drop: float, count: int) -> None:
+        """Vary the best point of each slice, in a box around all that is near the top."""
+        if count < _BROOD:
+            return
+        points, heights = self._known()
+        least = min(heights.max() - 2 * drop, np.sort(heights)[-8 * self._n_axes])
+        high_ground = points[heights >= least]
+        size = 1.5 * np.ptp(high_ground, axis=0) + 1e-4
+        corner = high_ground.min(axis=0) - size / 6
+        for _ in range(count // _BROOD):
+            order = np.argsort(-heights, kind="stable")
+            slices = np.clip((points[order] - corner) / size * _SLICES, -1, _SLICES).astype(int)
+            firsts = (np.unique(column, return_index=True)[1] for column in slices.T)
+            kept = order[np.unique(np.concatenate([*firsts]))]
+            brood = self._variations(points[kept], size)
+            points = np.vstack([points[kept], brood])
+            heights = np.concatenate([heights[kept], self._heights(brood)])
+
+    def _breed_outwards(self, axis: int, outward: int, least: float) -> None:
+        """Vary the outermost points that are at least this high, and the highest ones beyond."""
+        points, heights = self._known()
+        size = np.ptp(points[heights >= least], axis=0) + 1e-2
+        for _ in range(self._effort // (4 * self._n_axes) // _BROOD):
+            order = np.argsort(-outward * points[:, axis], kind="stable")
+            points, heights = points[order], heights[order]
+            # Each of these is higher than every point further out.
+            is_record = heights > np.append(-math.inf, np.maximum.accumulate(heights)[:-1])
+            points, heights = points[is_record], heights[is_record]
+            nearest = np.argsort(np.abs(np.arange(len(heights)) - (heights >= least).argmax()))
+            brood = self._variations(points[nearest], size)
+            points = np.vstack([points, brood])
+            heights = np.concatenate([heights, self._heights(brood)])
+
+    def _variations(self, parents: Points, size: Point) -> Points:
+        """Steps of every length: in any direction, or along the line to another parent."""
+        rng, shape = self._rng, (_BROOD, self._n_axes)
+        ranks = (len(parents) * rng.random((2, _BROOD)) ** 2).astype(int)  # the best come first
+        one, other = parents[ranks]
+        anywhere = size * rng.normal(size=shape) * 10 ** rng.uniform(-3.5, -0.3, (_BROOD, 1))
+        along = (other - one) * rng.normal(size=(_BROOD, 1)) * 10 ** rng.uniform(-2, 0, (_BROOD, 1))
+        steps = anywhere * (rng.random(shape) < 0.7) + along * (rng.random((_BROOD, 1)) < 0.5)
+        return np.clip(one + steps, 0, 1)  # type: ignore[no-any-return]
+
+    def _separate_peaks(self, count: int) -> Points:
+        """The highest points that are not close to a higher one."""
+        points, heights = self._known()
+        left = points[np.argsort(-heights, kind="stable")]
+        peaks: list[Point] = []
+        while len(left) and len(peaks) < count:
+            peaks.append(left[0])
+            left = left[np.abs(left - left[0]).max(axis=1) > 0.1]
+        return np.array(peaks)
+
+    def _climb(self, start: Point, held: int | None = None) -> tuple[Point, float]:
+        """Follow the slope, perhaps with one axis held. Returns the highest point on the way."""
+        moving = np.array([axis for axis in range(self._n_axes) if axis != held], int)
+        last = best = start, float(self._heights(start[None])[0])
+        base = best[1]
+        scale = 1 + math.sqrt(abs(base))  # so that the first step does not leap to a corner
+
+        def depth(values: Point) -> float:
+            nonlocal last, best
+            point = start.copy()
+            point[moving] = np.clip(values.round(12), 0, 1)
+            if (point != last[0]).any():
+                last = point, float(self._heights(point[None])[0])
+                best = max(best, last, key=lambda scored: scored[1])
+            return (base - last[1]) / scale
+
+        def slope(values: Point) -> Point:
+            depth(values)
+            steps = np.where(last[0][moving] < 0.5, _STEP, -_STEP)
+            beside = last[0] + np.eye(self._n_axes)[moving] * steps[:, None]
+            return (last[1] - self._heights(beside)) / steps / scale
+
+        if len(moving):
+            options = {"ftol": _TOLERANCE / scale, "maxiter": 50}
+            bounds = [(0, 1)] * len(moving)
+            optimize.minimize(
+                depth, start[moving], jac=slope, method="SLSQP", bounds=bounds, options=options
+            )
+        return best
+
+    def _polish(self) -> None:
+        """A peak may be a corner, at which slopes stop short."""
+        start = self.top()[0]
+        steps = np.diag(np.where(start < 0.5, 1e-3, -1e-3))
+        optimize.minimize(
+            lambda point: -self._heights(point[None].copy())[0],
+            start,
+            method="Nelder-Mead",
+            bounds=[(0, 1)] * self._n_axes,
+            options={"initial_simplex": [start, *(start + steps)], "xatol": 1, "fatol": _TOLERANCE},
+        )

@@ -1,0 +1,69 @@
+"""What a fit returns, and how it shows in a terminal and in a notebook."""
+
+import html
+from dataclasses import dataclass
+
+import pandas as pd
+
+_SHOWN = ["model", "parameter", "estimate", "low", "high", "note"]
+
+
+@dataclass(frozen=True, repr=False)
+class Fit:
+    """The result of ``fit``. Print it, or leave it at the end of a notebook's cell.
+
+    Attributes
+    ----------
+    description : str
+        What was read from the table.
+    models : DataFrame
+        A row for each model, best first: ``parameters``, ``log_likelihood``, ``held_out``, how far
+        that is ``behind`` the best, with the standard error ``behind_se``, ``aic`` and ``bic``.
+    estimates : DataFrame
+        A row for each parameter: ``estimate``, the 95% interval from ``low`` to ``high``, a
+        ``note``, the ``drop`` in log-likelihood at that interval's ends, and the interval that
+        would hold if everyone learned alike, from ``low_if_alike`` to ``high_if_alike``.
+    notes : tuple of str
+        What the intervals allow for, and why any rule was not fitted.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from ca_mesa import fit
+    >>> table = pd.DataFrame({"subject": 1, "round": range(9), "choice": list("aaabbbbba")})
+    >>> result = fit(table.assign(payoff=1), rules="roth_erev")
+    >>> float(result.estimates.set_index("parameter").loc["repeat", "estimate"].round(2))
+    0.75
+    """
+
+    description: str
+    models: pd.DataFrame
+    estimates: pd.DataFrame
+    notes: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        tables = (table.to_string(index=False) for table in self._as_text())
+        return "\n\n".join([self.description, *tables, "\n".join(self.notes)])
+
+    def _repr_html_(self) -> str:
+        first, *notes = (f"<p>{html.escape(text)}</p>" for text in (self.description, *self.notes))
+        models, estimates = self._as_text()
+        tables = (
+            models.to_html(index=False, border=0),
+            estimates.assign(
+                model=estimates["model"].mask(estimates["model"].duplicated(), "")
+            ).to_html(index=False, border=0),
+        )
+        # The classes keep Jupyter from reading a $ in an action's name as mathematics.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore">{first}{"".join([*tables, *notes])}</div>'
+        )
+
+    def _as_text(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        return _rounded(self.models, "{:,.1f}"), _rounded(self.estimates[_SHOWN], "{:.4g}")
+
+
+def _rounded(table: pd.DataFrame, pattern: str) -> pd.DataFrame:
+    table = table.dropna(axis="columns", how="all")
+    numbers = table.select_dtypes(float).map(pattern.format, na_action="ignore")
+    return table.assign(**numbers).fillna("")

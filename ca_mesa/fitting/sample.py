@@ -1,0 +1,32 @@
+"""All that a fit knows of its data: the choices, who made them, and what those people saw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ca_mesa.fitting.choices import Choices
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A choice that is not ``scored`` was made for its person, who still learns from it."""
+
+    choices: Choices
+    scored: NDArray[np.bool_]
+    spell_rooms: NDArray[np.int64]
+    description: str
+
+    @property
+    def n_people(self) -> int:
+        return int(self.choices.spell_subjects.max()) + 1
+
+    @property
+    def n_rooms(self) -> int:
+        return int(self.spell_rooms.max()) + 1
+
+    def per_spell(self, counted: NDArray[np.bool_] | bool = True) -> NDArray[np.int64]:
+        """How many of each spell's scored choices are among those counted."""
+        return np.add.reduceat(
+            self.scored & counted, self.choices.spell_starts[:-1], dtype=np.int64
+        )
