@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from ca_mesa.domains import OneOf, Whole
-from ca_mesa.staged.tape import Tape
+from ca_mesa.staged.recording import Recording
 from ca_mesa.ui.panels import Axis, Button, Frame, Panel
 from ca_mesa.ui.scene import SECONDS_OF_WORK, Scene
 
 MAX_ROUNDS = 1_000_000
 # Every early round, and then one in each 5%: even steps along a logarithmic axis.
-MARKS: list[int] = np.unique(np.geomspace(1, MAX_ROUNDS, 284).round().astype(int)).tolist()
+KEPT_ROUNDS: list[int] = np.unique(np.geomspace(1, MAX_ROUNDS, 284).round().astype(int)).tolist()
 SPEEDS = {"Slow": 0.25, "Normal": 1.0, "Fast": 4.0, "A round a frame": 0.0}
 _MOST_CELLS = 2_000_000  # in a download
 
@@ -28,18 +28,18 @@ class Playback(Scene):
         self, makers: Sequence[Callable[[], Any]], companions: Sequence[Callable[[], Any]] = ()
     ) -> None:
         self._makers = makers
-        self.tapes = [Tape(make, MARKS) for make in makers]
-        self.companions = [Tape(make, MARKS) for make in companions]
+        self.recordings = [Recording(make, KEPT_ROUNDS) for make in makers]
+        self.companions = [Recording(make, KEPT_ROUNDS) for make in companions]
         self.playing, self.speed = False, "Normal"
         self._target, self._has_arrived, self._clock = 0.0, True, 0.0
 
     @property
     def round(self) -> int:
-        return max(tape.round for tape in self.tapes)
+        return max(recording.round for recording in self.recordings)
 
     @property
     def has_ended(self) -> bool:
-        return not any(tape.model.running for tape in self.tapes)
+        return not any(recording.model.running for recording in self.recordings)
 
     @property
     def busy(self) -> bool:  # type: ignore[override]
@@ -64,12 +64,15 @@ class Playback(Scene):
             seconds = min(now - self._clock, 0.5) * SPEEDS[self.speed]
             self._target += (2 + 0.4 * self._target) * seconds if SPEEDS[self.speed] else 1
         self._clock = now
-        self._wind(now + SECONDS_OF_WORK)
+        self._play(now + SECONDS_OF_WORK)
         return (self.round, self.busy) != before
 
-    def _wind(self, deadline: float) -> None:
-        arrivals = [tape.wind(int(self._target), deadline) for tape in self.tapes]
-        arrivals += [tape.wind(self.round, deadline + SECONDS_OF_WORK) for tape in self.companions]
+    def _play(self, deadline: float) -> None:
+        arrivals = [recording.play_to(int(self._target), deadline) for recording in self.recordings]
+        arrivals += [
+            recording.play_to(self.round, deadline + SECONDS_OF_WORK)
+            for recording in self.companions
+        ]
         self._has_arrived = all(arrivals)
         if self.has_ended:
             self.playing, self._target = False, self.round
@@ -88,7 +91,7 @@ class Playback(Scene):
             Button("Speed", "speed", self.speed, options=list(SPEEDS)),
             *self.more_buttons(),
         ]
-        furthest = max(tape.furthest for tape in self.tapes)
+        furthest = max(recording.furthest for recording in self.recordings)
         timeline = _position(self.round), _position(furthest)
         status = f"Round {self.round:,}" if going else self.ending()
         return Frame(buttons, status, self.panels(), timeline, not self.busy)
@@ -118,34 +121,38 @@ class Playback(Scene):
         self.speed = OneOf(tuple(SPEEDS)).clean("speed", speed)
 
     def on_seek(self, position: Any) -> None:
-        to_round = [0, *MARKS][Whole(0, len(MARKS)).clean("position", position)]
-        to_round = min(to_round, max(tape.furthest for tape in self.tapes))
-        for tape in (*self.tapes, *self.companions):
-            if tape.round >= to_round:
-                tape.restart()
+        to_round = [0, *KEPT_ROUNDS][Whole(0, len(KEPT_ROUNDS)).clean("position", position)]
+        to_round = min(to_round, max(recording.furthest for recording in self.recordings))
+        for recording in (*self.recordings, *self.companions):
+            if recording.round >= to_round:
+                recording.restart()
         self._aim_at(to_round)
 
     def table(self) -> pd.DataFrame:
         """Every round so far, or every nth where that would be too large."""
         last = max(1, self.round)
-        width = sum(np.size(v) for tape in self.tapes for v in tape.model._stock_row())
+        width = sum(
+            np.size(v) for recording in self.recordings for v in recording.model._stock_row()
+        )
         nth = math.ceil(last * width / _MOST_CELLS)
-        tables = [self._rounds(Tape(make, range(nth, last, nth)), last) for make in self._makers]
+        tables = [
+            self._rounds(Recording(make, range(nth, last, nth)), last) for make in self._makers
+        ]
         if len(tables) > 1:
             tables = [t.assign(side=s) for t, s in zip(tables, ("left", "right"), strict=True)]
         return pd.concat(tables)
 
-    def _rounds(self, tape: Tape[Any], last: int) -> pd.DataFrame:
-        tape.wind(last)
-        history = tape.history
+    def _rounds(self, recording: Recording[Any], last: int) -> pd.DataFrame:
+        recording.play_to(last)
+        history = recording.history
         columns: dict[str, Any] = {}
         for name in history.dtype.names or ():
             if history[name].ndim == 1:
                 columns[name] = history[name]
             else:
-                columns |= zip(tape.model.share_names, history[name].T, strict=True)
+                columns |= zip(recording.model.share_names, history[name].T, strict=True)
         return pd.DataFrame(columns)
 
 
 def _position(round_number: int) -> int:
-    return bisect.bisect_left(MARKS, round_number) + (round_number > 0)
+    return bisect.bisect_left(KEPT_ROUNDS, round_number) + (round_number > 0)

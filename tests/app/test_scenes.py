@@ -56,7 +56,7 @@ def test_every_link_of_a_lesson_works(lesson):
 def test_the_lessons_show_what_they_say():
     def ends(name):
         settle(scene := scene_at(LESSONS[name].link()), "finish")
-        return [tape.model for tape in scene.tapes]
+        return [recording.model for recording in scene.recordings]
 
     (alone,), (few, many), (herd,) = ends("alone"), ends("inequality"), ends("bad-herd")
     (sure,), (held_back, free) = ends("sure-but-wrong"), ends("restraint")
@@ -81,7 +81,7 @@ def test_no_order_of_presses_changes_the_run(presses):
     settle(scene, "finish")
     run = simulate(n_choosers=6, k=2, max_rounds=60, run_seed=1, history=True)
     assert_same_run(scene.model, run)
-    history = scene.tapes[0].history
+    history = scene.recordings[0].history
     np.testing.assert_array_equal(history["shares"], run.share_history[history["round"] - 1])
     assert scene.companions[0].round == 60
 
@@ -135,7 +135,7 @@ def test_any_run_has_an_address():
         learn(game=[[1, 2], [3, 0.5]], rule="ewa", k=4),
         spread(network="ring", buy_in=0.05),
     ):
-        assert scene_at(address_of(run.parameters)).tapes[0].model.parameters == run.parameters
+        assert scene_at(address_of(run.parameters)).recordings[0].model.parameters == run.parameters
 
 
 def test_a_closed_screen_frees_its_scene_and_takes_only_events():

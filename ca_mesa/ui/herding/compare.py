@@ -15,15 +15,15 @@ class Compare(HerdingPlayback):
         self._names = differences_in_words(left, right)
 
     def ending(self) -> str:
-        left, right = (tape.model for tape in self.tapes)
+        left, right = (recording.model for recording in self.recordings)
         return (
             f"The left run ended in round {left.round:,} with {left.share_high:.1%} on high "
             f"quality, and the right in round {right.round:,} with {right.share_high:.1%}."
         )
 
     def panels(self) -> Sequence[Panel]:
-        x, histories = self.time_axis(), [tape.history for tape in self.tapes]
-        models = [tape.model for tape in self.tapes]
+        x, histories = self.time_axis(), [recording.history for recording in self.recordings]
+        models = [recording.model for recording in self.recordings]
         shares, dots = [], []
         for at, (side, crowd, model) in enumerate(zip(SIDES, self.crowds, models, strict=True)):
             title = f"{side}: {self._names[at]}"

@@ -11,7 +11,7 @@ from ca_mesa.domains import Whole
 from ca_mesa.herding.outcomes import RUN_COLUMNS
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.parameters import SEED
-from ca_mesa.staged.tape import Tape
+from ca_mesa.staged.recording import Recording
 from ca_mesa.ui.herding.watch import maker
 from ca_mesa.ui.panels import Axis, Button, Chart, Frame, Series
 from ca_mesa.ui.scene import SECONDS_OF_WORK, Scene, Visit
@@ -28,7 +28,7 @@ class ManyRuns(Scene):
         self._p = p
         self._runs = np.zeros(N_RUNS, [("run_seed", int), *RUN_COLUMNS.items()])
         self._n_done = 0
-        self._tape: Tape[Any] | None = None
+        self._recording: Recording[Any] | None = None
         self.busy = True
 
     @property
@@ -39,10 +39,12 @@ class ManyRuns(Scene):
         before, deadline = self._n_done, time.perf_counter() + SECONDS_OF_WORK
         while self.busy and time.perf_counter() < deadline:
             seed = (self._p.run_seed + self._n_done) % (SEED.most + 1)
-            tape = self._tape = self._tape or Tape(maker(self._p, run_seed=seed))
-            if tape.wind(self._p.max_rounds, deadline):
-                self._runs[self._n_done] = seed, *tape.model._record
-                self._n_done, self._tape = self._n_done + 1, None
+            recording = self._recording = self._recording or Recording(
+                maker(self._p, run_seed=seed)
+            )
+            if recording.play_to(self._p.max_rounds, deadline):
+                self._runs[self._n_done] = seed, *recording.model._record
+                self._n_done, self._recording = self._n_done + 1, None
                 self.busy = self._n_done < N_RUNS
         return self._n_done > before
 

@@ -34,7 +34,7 @@ def _alone(p: Parameters) -> Callable[[], CumulativeAdvantage]:
 class HerdingPlayback(Playback):
     def __init__(self, settings: Sequence[Parameters], companions: Sequence[Any] = ()) -> None:
         super().__init__([maker(p) for p in settings], companions)
-        self.crowds = [charts.Choosers(tape.model) for tape in self.tapes]
+        self.crowds = [charts.Choosers(recording.model) for recording in self.recordings]
 
     def more_buttons(self) -> Sequence[Button]:
         return [Button("Sort by object" if self.crowds[0].on_network else "Show seats", "view")]
@@ -53,7 +53,7 @@ class Watch(HerdingPlayback):
 
     @property
     def model(self) -> CumulativeAdvantage:
-        return self.tapes[0].model  # type: ignore[no-any-return]
+        return self.recordings[0].model  # type: ignore[no-any-return]
 
     def take_over(self, earlier: Self) -> None:
         super().take_over(earlier)
@@ -74,7 +74,7 @@ class Watch(HerdingPlayback):
         ]
 
     def panels(self) -> Sequence[Panel]:
-        model, history, x = self.model, self.tapes[0].history, self.time_axis()
+        model, history, x = self.model, self.recordings[0].history, self.time_axis()
         chooser = None if self.picked is None else model.choosers[self.picked]
         top = [
             self.crowds[0].dots(
@@ -121,7 +121,7 @@ class Watch(HerdingPlayback):
         self._stepped(str(turn or ""))
 
     def _stepped(self, words: str) -> None:
-        self.tapes[0].note()
+        self.recordings[0].record()
         self._aim_at(self.round)
         self._last_turn = self._moment(), words
 

@@ -94,7 +94,10 @@ class Culture(Playback):
         super().__init__(
             [spreading, partial(LearningModel, game=game, max_rounds=p.max_rounds, **copying)]
         )
-        self._crowd, self._needed = Crowd(p, self.tapes[0].model._network), tipping_point(game) or 0
+        self._crowd, self._needed = (
+            Crowd(p, self.recordings[0].model._network),
+            tipping_point(game) or 0,
+        )
         self._thresholds = Chart(
             key="threshold",
             title="Stronger incentives need less buy-in",
@@ -114,11 +117,11 @@ class Culture(Playback):
         )
 
     def ending(self) -> str:
-        spreading, game = (tape.model for tape in self.tapes)
+        spreading, game = (recording.model for recording in self.recordings)
         return f"{spreading.ending()} In the game, {game.first_share:.0%} innovate."
 
     def panels(self) -> Sequence[Panel]:
-        (spreading, game), x = self.tapes, self.time_axis()
+        (spreading, game), x = self.recordings, self.time_axis()
         model, name = spreading.model, "new strategy"
         people = self._crowd.on_network(
             model.adopted,

@@ -33,19 +33,22 @@ _MOST_NAMED = 6
 class Games(Playback):
     def __init__(self, left: Parameters, right: Parameters) -> None:
         super().__init__([partial(LearningModel, **p.as_dict()) for p in (left, right)])
-        self._crowds = [Crowd(tape.model.parameters, tape.model._network) for tape in self.tapes]
+        self._crowds = [
+            Crowd(recording.model.parameters, recording.model._network)
+            for recording in self.recordings
+        ]
         self._analysis = analyse(left.table, max(2, left.group_size))
         self._picked: tuple[int, int] | None = None  # a side, and a learner
 
     def ending(self) -> str:
         left, right = (
             f"{model.parameters.table.labels[model.top_action]} ({model.top_share:.0%})"
-            for model in (tape.model for tape in self.tapes)
+            for model in (recording.model for recording in self.recordings)
         )
         return f"After {self.round:,} rounds, the left favours {left} and the right {right}."
 
     def panels(self) -> Sequence[Panel]:
-        x, histories = self.time_axis(), [tape.history for tape in self.tapes]
+        x, histories = self.time_axis(), [recording.history for recording in self.recordings]
         payoffs = side_by_side(histories, "mean_payoff")
         ends = [np.array(t) for p in self._settings for t in p.table.tables(p.group_size)]
         y = Axis(
@@ -57,7 +60,7 @@ class Games(Playback):
             key="analysis", title="The game", span=9 - 3 * len(crowds), text=str(self._analysis)
         )
         if self._picked:
-            learner = self.tapes[self._picked[0]].model.learners[self._picked[1]]
+            learner = self.recordings[self._picked[0]].model.learners[self._picked[1]]
             text, _, table = learner.explain().partition("\n\n")
             table = "\n".join(row[2:14] + row[28:] for row in table.splitlines())
             words = Words(
@@ -73,7 +76,7 @@ class Games(Playback):
 
     @property
     def _settings(self) -> list[Parameters]:
-        return [tape.model.parameters for tape in self.tapes]
+        return [recording.model.parameters for recording in self.recordings]
 
     def _is_infinite(self, side: int) -> bool:
         return has_trait(self._settings[side].rule, "is_infinite")
@@ -99,7 +102,7 @@ class Games(Playback):
         )
 
     def _learners(self, side: int) -> Panel:
-        model = self.tapes[side].model
+        model = self.recordings[side].model
         game = model.parameters.table
         columns = np.arange(model.n_learners) % len(game.roles) * len(game.actions)
         return self._crowds[side].on_network(
@@ -112,7 +115,10 @@ class Games(Playback):
         )
 
     def on_left(self, index: Any, side: int = 0) -> None:
-        picked = side, Whole(0, len(self.tapes[side].model.learners) - 1).clean("learner", index)
+        picked = (
+            side,
+            Whole(0, len(self.recordings[side].model.learners) - 1).clean("learner", index),
+        )
         self._picked = None if picked == self._picked else picked
 
     def on_right(self, index: Any) -> None:

@@ -1,4 +1,4 @@
-"""A run that can be wound forwards and back, and keeps the measures of chosen rounds only."""
+"""A run that plays on a little at a time, and keeps the measures of chosen rounds only."""
 
 import bisect
 import math
@@ -12,22 +12,22 @@ from numpy.typing import NDArray
 from ca_mesa.staged.model import StagedModel
 
 Model = TypeVar("Model", bound=StagedModel[Any])
-_WORK_PER_STRIDE = 2_000_000  # a few milliseconds at most, between looks at the clock
+_WORK_PER_BATCH = 2_000_000  # a few milliseconds at most, between looks at the clock
 
 
-class Tape(Generic[Model]):
-    """``make`` returns a new model of stock agents, and ``marks`` are the rounds to keep.
+class Recording(Generic[Model]):
+    """``make`` returns a new model of stock agents. ``kept_rounds`` are in order.
 
-    Winding goes past the model's DataCollector, which would take a kilobyte a round.
+    Playing goes past the model's DataCollector, which would take a kilobyte a round.
     """
 
-    def __init__(self, make: Callable[[], Model], marks: Sequence[int] = ()) -> None:
-        self._make, self.marks, self.model = make, marks, make()
+    def __init__(self, make: Callable[[], Model], kept_rounds: Sequence[int] = ()) -> None:
+        self._make, self.kept_rounds, self.model = make, kept_rounds, make()
         self.furthest = 0
-        self._stride = 1 + _WORK_PER_STRIDE // self.model.parameters.work_per_round
+        self._batch = 1 + _WORK_PER_BATCH // self.model.parameters.work_per_round
         first = map(np.asarray, self.model._stock_row())
         columns = zip(self.model.datacollector.stock, first, strict=True)
-        self._rows = np.zeros(len(marks), [(name, v.dtype, v.shape) for name, v in columns])
+        self._rows = np.zeros(len(kept_rounds), [(name, v.dtype, v.shape) for name, v in columns])
 
     @property
     def round(self) -> int:
@@ -35,34 +35,34 @@ class Tape(Generic[Model]):
 
     @property
     def history(self) -> NDArray[np.void]:
-        """The marked rounds so far, and the present one."""
-        earlier = self._rows[: bisect.bisect_left(self.marks, self.round)]
+        """The kept rounds so far, and the present one."""
+        earlier = self._rows[: bisect.bisect_left(self.kept_rounds, self.round)]
         present = np.array([self.model._stock_row()], self._rows.dtype)
         return np.concatenate([earlier, present], dtype=earlier.dtype) if self.round else earlier
 
     def restart(self) -> None:
         self.model = self._make()
 
-    def wind(self, to_round: int, deadline: float = math.inf) -> bool:
+    def play_to(self, to_round: int, deadline: float = math.inf) -> bool:
         """Play on, until ``perf_counter`` passes the deadline. Returns whether it got there."""
         model = self.model
         while model.round < to_round and model.running:
             if model._round_is_open:
                 model.step()
             else:
-                following = bisect.bisect_right(self.marks, self.furthest)
-                stop = min([to_round, *self.marks[following : following + 1]])
-                model._play_stock_rounds(min(stop - model.round, self._stride))
+                following = bisect.bisect_right(self.kept_rounds, self.furthest)
+                stop = min([to_round, *self.kept_rounds[following : following + 1]])
+                model._play_stock_rounds(min(stop - model.round, self._batch))
                 model._read_measures()
                 model.running = not model._has_ended()
-            self.note()
+            self.record()
             if time.perf_counter() > deadline:
                 break
         return self.round >= to_round or not model.running
 
-    def note(self) -> None:
+    def record(self) -> None:
         """Due after any step that is given to the model directly."""
         self.furthest = max(self.furthest, self.round)
-        at = bisect.bisect_left(self.marks, self.round)
-        if at < len(self.marks) and self.marks[at] == self.round:
+        at = bisect.bisect_left(self.kept_rounds, self.round)
+        if at < len(self.kept_rounds) and self.kept_rounds[at] == self.round:
             self._rows[at] = self.model._stock_row()
