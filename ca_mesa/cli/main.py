@@ -9,6 +9,7 @@ from ca_mesa import __version__
 from ca_mesa.cli.app import app
 from ca_mesa.cli.fit import fit
 from ca_mesa.cli.game import game
+from ca_mesa.cli.options import protect_files
 from ca_mesa.cli.results import export, replay, summary
 from ca_mesa.cli.run import learn, run, spread
 from ca_mesa.cli.studies import reproduce, study
@@ -24,6 +25,10 @@ from ca_mesa.experiments import SweepError
 @click.version_option(__version__, prog_name="ca-mesa")
 def cli() -> None:
     """How social learning makes herds and inequality."""
+
+
+for _command in cli.commands.values():
+    protect_files(_command)
 
 
 def main() -> None:

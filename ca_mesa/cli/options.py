@@ -1,6 +1,8 @@
 """Command-line options that follow from a model's declared parameters."""
 
-from collections.abc import Callable, Mapping
+import functools
+import os
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -63,13 +65,58 @@ class OutputFile(click.Path):
         self.suffixes = suffixes
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        path = Path(value)
+        path = Path(value).expanduser()
         if path.suffix.lower() not in self.suffixes:
             self.fail(f"{value} must end in {' or '.join(self.suffixes)}", param, ctx)
         if not path.parent.is_dir():
             self.fail(f"the folder {path.parent} does not exist", param, ctx)
-        return super().convert(value, param, ctx)
+        return super().convert(path, param, ctx)
 
 
 TABLE = OutputFile(".csv", ".parquet")
 PICTURE = OutputFile(".png", ".svg", ".pdf")
+
+
+def protect_files(command: click.Command) -> None:
+    """Make a command refuse an ``OutputFile`` that any of its other arguments names too."""
+    if (work := command.callback) is None:
+        return
+
+    @functools.wraps(work)
+    def guarded(**arguments: Any) -> Any:
+        protect_inputs()
+        return work(**arguments)
+
+    command.callback = guarded
+
+
+def protect_inputs(*inputs: Path) -> None:
+    """Refuse to write over the arguments' files, or over ``inputs`` that only a file names."""
+    context = click.get_current_context()
+    taken = [(path, "is also an input") for path in inputs]
+    outputs = []
+    for param in context.command.params:
+        for path in _paths_in(context.params.get(param.name or "")):
+            if isinstance(param.type, OutputFile):
+                outputs.append((param, path))
+            elif os.path.exists(path):
+                taken.append((path, f"is also given as {param.get_error_hint(context)}"))
+    for param, path in outputs:
+        for other, role in taken:
+            if _same_file(path, other):
+                reason = f"{path} {role}, and would be written over; choose another name"
+                raise click.BadParameter(reason, context, param)
+        taken.append((path, f"is also given as {param.get_error_hint(context)}"))
+
+
+def _paths_in(value: Any) -> Iterable[Path]:
+    items = value if isinstance(value, tuple | list) else [value]
+    return [Path(os.path.expanduser(item)) for item in items if isinstance(item, str | Path)]
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    if one.exists() or other.exists():
+        return False
+    return str(one.resolve()).casefold() == str(other.resolve()).casefold()  # as on Windows

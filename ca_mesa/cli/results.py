@@ -7,6 +7,7 @@ import click
 
 from ca_mesa.cli.app import serve, server_options
 from ca_mesa.cli.options import PICTURE, OutputFile, listed
+from ca_mesa.saving import write_whole
 
 _folder = click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 
@@ -47,7 +48,7 @@ def summary(
     if plot:
         from ca_mesa.figures.summary import plot_summary
 
-        plot_summary(table).savefig(plot)
+        write_whole(plot, plot_summary(table).savefig)
 
 
 @click.command()

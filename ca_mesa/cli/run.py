@@ -6,6 +6,7 @@ import click
 
 from ca_mesa.cli.options import PICTURE, TABLE, echo_notes, parameter_options, parsed
 from ca_mesa.experiments.models import CONTAGION, HERDING, LEARNING, Model
+from ca_mesa.saving import write_whole
 from ca_mesa.tables import save_table
 
 
@@ -33,7 +34,7 @@ def _command(name: str, model: Model, help: str) -> click.Command:
         if plot:
             from ca_mesa.figures.run import FIGURES
 
-            FIGURES[model.name](result).savefig(plot)
+            write_whole(plot, FIGURES[model.name](result).savefig)
 
     return command
 
