@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ca_mesa.staged.schedule import SteppingError as SteppingError
     from ca_mesa.studies.rule_table import compare_rules as compare_rules
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name loads on first use, so that --help needs no Numba and simulate needs no Mesa.
 _HOMES = {
