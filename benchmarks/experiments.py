@@ -13,8 +13,8 @@ from benchmarks.herding import CHOOSERS, PER_CHOOSER_ROUND, neighbour_table, pla
 from benchmarks.timing import Row, python, seconds_per_unit
 from ca_mesa import CumulativeAdvantage, Design, simulate, sweep
 from ca_mesa.experiments.pools import Pool
-from ca_mesa.studies.bench import Bench
 from ca_mesa.studies.paper.experiments import KS, gather
+from ca_mesa.studies.runner import Runner
 
 _PEAK_OF_A_SWEEP = """
 import sys, tempfile
@@ -64,7 +64,7 @@ def _paper() -> Row:
     """The baseline is timed per graph and per round at each k, and scaled to the paper's runs."""
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        runs = gather(Bench(Path(folder), Pool(), seed=1, scale=1)).runs
+        runs = gather(Runner(Path(folder), Pool(), seed=1, scale=1)).runs
         ours = time.perf_counter() - start
     baseline = 0.0
     for k in KS:

@@ -17,7 +17,7 @@ def _report_command(name: str, choices: tuple[str, ...], help: str) -> click.Com
     @click.option("--times", default=1, help="Make this many times the runs, up to 25.")
     @click.option("--seed", default=1, show_default=True)
     def command(study: str, out: Path, **options: Any) -> None:
-        from ca_mesa.studies.bench import run_study
+        from ca_mesa.studies.runner import run_study
 
         report = run_study(study, out, **options)
         click.echo(f"{report.tally}. Open {out / 'index.html'}")

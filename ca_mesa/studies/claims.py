@@ -12,18 +12,26 @@ from ca_mesa.experiments.summaries import wilson
 from ca_mesa.studies.statistics import Of, Sample, Statistic
 
 CONFIDENCE = 0.99  # a report makes about a hundred comparisons
-AGREES, DIFFERS, INCONCLUSIVE = "agrees", "differs", "inconclusive"
+AGREES, NOT_REFUTED, INCONCLUSIVE, DIFFERS = "agrees", "not refuted", "inconclusive", "differs"
 MOSTLY, SOMETIMES = "mostly", "for some parameters"
 _TOO_WIDE = 0.15  # a share that is known no better than this confirms nothing
+_CLOSE, _CLOSE_H = 0.05, 0.2  # five points, and what Cohen calls a small difference
 _FEW = 10
 _ROUNDING = 1e-9
 
 METHOD = (
-    f"Intervals are {CONFIDENCE:.0%}. A published share *differs* if Newcombe's interval for the "
-    "gap, which counts the sampling error of both sides, leaves out zero; it is *inconclusive* if "
-    f"that interval reaches further than {_TOO_WIDE} each way. A trend or a range *agrees* if our "
-    "whole bootstrap interval lies within the claim. It *differs* if the interval still lies "
-    "outside after widening for the source's own sampling error. Anything else is *inconclusive*."
+    f"Intervals are {CONFIDENCE:.0%}. A trend or a range *agrees* if our whole bootstrap interval "
+    "lies within the claim, *differs* if it lies outside, and is *inconclusive* if it lies across "
+    "the edge. A trend is tested for its sign, and not for its size."
+)
+METHOD_FOR_SAMPLED = (
+    "The source's results come from runs too. So a trend or a range *differs* only if our interval "
+    "still lies outside after widening for the source's sampling error, and is otherwise *not "
+    "refuted*: our model does not do it, but the source's few runs could have. A published share "
+    "*differs* if Newcombe's interval for the gap, which counts the error of both sides, leaves "
+    f"out zero. It *agrees* only if it is a close match: our whole interval is within {_CLOSE} of "
+    f"it, and within {_CLOSE_H} in Cohen's h, which is stricter near 0 and 1. Otherwise it is *not "
+    f"refuted*, or *inconclusive* if the gap's interval reaches further than {_TOO_WIDE} each way."
 )
 METHOD_FOR_ALWAYS = (
     "Where something is said to happen always, the table shows its share of runs at the worst "
@@ -34,6 +42,8 @@ METHOD_FOR_ALWAYS = (
 
 
 class Finding(NamedTuple):
+    """Our value, its interval, and the verdict."""
+
     ours: float
     low: float
     high: float
@@ -48,6 +58,20 @@ class Expectation(Protocol):
 
 @dataclass(frozen=True)
 class Claim:
+    """A statement to be tested.
+
+    Args:
+        source: Where it is made, such as a section's number.
+        text: The statement, in words.
+        statistic: The number, worked out from our runs, that tests it.
+        published: What the statement says of that number.
+
+    >>> runs = pd.DataFrame({"cell": 0, "run_seed": range(4), "gini": [0.6, 0.7, 0.7, 0.8]})
+    >>> claim = Claim("5.1", "Inequality is high", Of("mean", "gini"), Within(least=0.5))
+    >>> verdicts([claim], Sample(runs))["verdict"].item()
+    'agrees'
+    """
+
     source: str
     text: str
     statistic: Statistic
@@ -65,6 +89,12 @@ def estimate(statistic: Statistic, sample: Sample) -> tuple[float, float, float]
 
 @dataclass(frozen=True)
 class Within:
+    """The statistic is between ``least`` and ``most``. Give one of them for a trend.
+
+    >>> str(Within(most=0))
+    'below 0'
+    """
+
     least: float = -math.inf
     most: float = math.inf
 
@@ -82,9 +112,12 @@ class Within:
         if self.least - slack <= low and high <= self.most + slack:
             return Finding(ours, low, high, AGREES)
         widening = math.sqrt(1 + sample.scale)  # variances add, and the source's is scale x ours
-        widest = ours - widening * (ours - low), ours + widening * (high - ours)
-        outside = widest[1] < self.least - _ROUNDING or widest[0] > self.most + _ROUNDING
-        return Finding(ours, low, high, DIFFERS if outside else INCONCLUSIVE)
+        if self._excludes(ours - widening * (ours - low), ours + widening * (high - ours)):
+            return Finding(ours, low, high, DIFFERS)
+        return Finding(ours, low, high, NOT_REFUTED if self._excludes(low, high) else INCONCLUSIVE)
+
+    def _excludes(self, low: float, high: float) -> bool:
+        return high < self.least - _ROUNDING or low > self.most + _ROUNDING
 
 
 POSITIVE, NEGATIVE = Within(least=0), Within(most=0)
@@ -92,7 +125,11 @@ POSITIVE, NEGATIVE = Within(least=0), Within(most=0)
 
 @dataclass(frozen=True)
 class Share:
-    """A share of so many runs."""
+    """A share of so many runs, as published.
+
+    >>> str(Share(0.05, n_runs=100))
+    '0.05'
+    """
 
     share: float
     n_runs: int
@@ -108,7 +145,14 @@ class Share:
         up = math.hypot(high - ours, self.share - their_low)
         if not -up <= ours - self.share <= down:
             return Finding(ours, low, high, DIFFERS)
-        return Finding(ours, low, high, INCONCLUSIVE if (down + up) / 2 > _TOO_WIDE else AGREES)
+        if self._is_close(low) and self._is_close(high):
+            return Finding(ours, low, high, AGREES)
+        is_vague = (down + up) / 2 > _TOO_WIDE
+        return Finding(ours, low, high, INCONCLUSIVE if is_vague else NOT_REFUTED)
+
+    def _is_close(self, share: float) -> bool:
+        h = 2 * (math.asin(math.sqrt(share)) - math.asin(math.sqrt(self.share)))
+        return abs(share - self.share) <= _CLOSE and abs(h) <= _CLOSE_H
 
 
 @dataclass(frozen=True)
@@ -167,6 +211,7 @@ def share_of(statistic: Statistic, sample: Sample) -> tuple[float, int, float]:
 
 
 def verdicts(claims: Iterable[Claim], sample: Sample) -> pd.DataFrame:
+    """A row per claim: what was published, our value and its interval, and the verdict."""
     return pd.DataFrame(
         {
             "claim": f"{claim.text} [{claim.statistic}]",

@@ -22,7 +22,7 @@ from ca_mesa.tables import save_table
 
 
 @dataclass(frozen=True)
-class Plate:
+class Plot:
     """A figure that any worker can draw: ``draw(*arguments)``."""
 
     name: str
@@ -41,7 +41,7 @@ class Section:
 
     title: str
     paragraphs: Sequence[str] = ()
-    plates: Sequence[Plate] = ()
+    plots: Sequence[Plot] = ()
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
 
 
@@ -54,9 +54,9 @@ class Report:
 
     def write(self, folder: Path, pool: Pool, is_quick: bool) -> None:
         (folder / "figures").mkdir(exist_ok=True)
-        plates = [plate for section in self.sections for plate in section.plates]
-        with tqdm(desc="figures", total=len(plates), unit=" figures") as progress:
-            drawings = [pool.submit(_render, plate) for plate in plates]
+        plots = [plot for section in self.sections for plot in section.plots]
+        with tqdm(desc="figures", total=len(plots), unit=" figures") as progress:
+            drawings = [pool.submit(_render, plot) for plot in plots]
             for drawing in as_completed(drawings):
                 for name, content in drawing.result().items():
                     (folder / "figures" / name).write_bytes(content)
@@ -78,13 +78,13 @@ class Report:
         return f"{len(self.claims)} claims: " + ", ".join(f"{n} {v}" for v, n in counts.items())
 
 
-def _render(plate: Plate) -> dict[str, bytes]:
+def _render(plot: Plot) -> dict[str, bytes]:
     """As bytes, since a worker on a cluster may not see the folder."""
-    figure, files = plate.draw(*plate.arguments), {}
+    figure, files = plot.draw(*plot.arguments), {}
     for suffix in ("png", "pdf"):
         with rc_context({"pdf.fonttype": 42}):  # publishers refuse Type 3 fonts
             figure.savefig(content := io.BytesIO(), format=suffix)
-        files[f"{plate.stem}.{suffix}"] = content.getvalue()
+        files[f"{plot.stem}.{suffix}"] = content.getvalue()
         figure.set_layout_engine("none")  # once is enough
     return files
 

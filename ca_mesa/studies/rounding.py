@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from ca_mesa.studies.bench import Bench
-from ca_mesa.studies.claims import METHOD, POSITIVE, Claim, Share, verdicts
+from ca_mesa.studies.claims import METHOD, METHOD_FOR_SAMPLED, POSITIVE, Claim, Share, verdicts
 from ca_mesa.studies.literal import LITERAL
 from ca_mesa.studies.paper.figures import boxes
-from ca_mesa.studies.report import Plate, Report, Section
+from ca_mesa.studies.report import Plot, Report, Section
+from ca_mesa.studies.runner import Runner
 from ca_mesa.studies.statistics import Of, Sample
 
 _PUBLISHED = {32: 0.05, 64: 0.02}
@@ -31,9 +31,9 @@ CLAIMS = (
 )
 
 
-def run(bench: Bench) -> Report:
+def run(runner: Runner) -> Report:
     runs = pd.concat(
-        bench.sweep(version, model, replicates=100, grid={"k": _PUBLISHED.keys()}).runs.assign(
+        runner.sweep(version, model, replicates=100, grid={"k": _PUBLISHED.keys()}).runs.assign(
             version=version, some_wrong=lambda runs: runs["share_high"] < 1
         )
         for version, model in (("exact", "herding"), ("literal", LITERAL))
@@ -54,13 +54,13 @@ def run(bench: Bench) -> Report:
         "of a herd's evidence. The paper's Figure 4 has axes up to 8,000 at k = 32 and 20,000 at "
         "k = 64. Its code is not public, so a match here suggests a cause and does not prove one."
     )
-    plate = Plate("Search costs", "Optimal learning.", boxes, (costs, "total_search_cost", ""))
+    plot = Plot("Search costs", "Optimal learning.", boxes, (costs, "total_search_cost", ""))
     return Report(
         "What rounding does to a herd",
         "Optimal learning in exact log-odds, and with equations 1-4 taken literally.",
-        verdicts(CLAIMS, Sample(runs, bench.scale)),
+        verdicts(CLAIMS, Sample(runs, runner.scale)),
         [
-            Section("Results", [why], [plate], {"rounding": table.reset_index()}),
-            Section("Method", [METHOD]),
+            Section("Results", [why], [plot], {"rounding": table.reset_index()}),
+            Section("Method", [METHOD, METHOD_FOR_SAMPLED]),
         ],
     )

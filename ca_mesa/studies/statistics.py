@@ -6,7 +6,7 @@ import dataclasses
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -19,13 +19,21 @@ RESAMPLES = 2000
 class Sample:
     """Runs, resampled within each cell. Cells that share seeds are resampled together.
 
-    ``scale`` is how many runs we made for each one of the source's.
+    Args:
+        runs: A row per run, with its ``cell`` and ``run_seed``.
+        scale: How many runs we made for each one of the source's; 0 if it has no sampling error.
+
+    >>> runs = pd.DataFrame({"cell": [0, 0, 1], "run_seed": 1, "k": [2, 2, 8], "x": [1, 3, 9]})
+    >>> float(Of("mean", "x").at(k=2).draws(Sample(runs))[0])
+    2.0
     """
 
     def __init__(self, runs: pd.DataFrame, scale: float = 1.0) -> None:
         self.runs, self.scale = runs.reset_index(drop=True), scale
+        self._sums: dict[tuple[str, bytes], Draws] = {}
 
     def cells(self, column: str, where: Mapping[str, Any]) -> list[pd.DataFrame]:
+        """The runs that have the values in ``where``, cell by cell."""
         chosen = np.ones(len(self.runs), bool)
         for name, allowed in where.items():
             chosen &= self.runs[name].isin(np.atleast_1d(allowed)).to_numpy()
@@ -35,17 +43,35 @@ class Sample:
         return [cell for _, cell in runs.groupby("cell")]
 
     def resampled(self, column: str, where: Mapping[str, Any]) -> Draws:
-        pieces = []
-        for cell in self.cells(column, where):
-            n, random = len(cell), np.random.default_rng(cell["run_seed"].iloc[0])
-            picks = np.vstack([np.arange(n), random.integers(n, size=(RESAMPLES, n))])
-            pieces.append(cell[column].to_numpy()[picks])
-        return np.hstack(pieces)
+        """Resamples x runs. The first row is the runs as they are."""
+        return np.hstack([_resampled(cell, column) for cell in self.cells(column, where)])
+
+    def sums(self, column: str, where: Mapping[str, Any]) -> Draws:
+        """For each resample, the count of defined values, their sum and their sum of squares."""
+        return np.asarray(sum(self._sums_of(cell, column) for cell in self.cells(column, where)))
+
+    def _sums_of(self, cell: pd.DataFrame, column: str) -> Draws:
+        key = column, cell.index.to_numpy().tobytes()  # many claims share a cell
+        if key not in self._sums:
+            values = _resampled(cell, column)
+            missing = np.isnan(values)
+            values[missing] = 0
+            self._sums[key] = np.array([part.sum(axis=1) for part in (~missing, values, values**2)])
+        return self._sums[key]
+
+
+def _resampled(cell: pd.DataFrame, column: str) -> Draws:
+    n, random = len(cell), np.random.default_rng(cell["run_seed"].iloc[0])
+    picks = np.vstack([np.arange(n), random.integers(n, size=(RESAMPLES, n))])
+    return np.asarray(cell[column].to_numpy()[picks])
 
 
 @dataclass(frozen=True)
 class Statistic:
+    """A number that is worked out from runs. ``one - other`` is a statistic too."""
+
     def draws(self, sample: Sample) -> Draws:
+        """Its value, followed by its value in each resample."""
         raise NotImplementedError
 
     def at(self, **where: Any) -> Self:
@@ -57,23 +83,15 @@ class Statistic:
         return Difference(self, other)
 
 
-def _median(values: Draws, axis: int) -> Any:
-    return (np.nanmedian if np.isnan(values).any() else np.median)(values, axis=axis)
-
-
-_REDUCERS: dict[str, Callable[..., Any]] = {
-    "mean": np.nanmean,
-    "share": np.nanmean,
-    "median": _median,
-    "sd": np.nanstd,
-}
-
-
 @dataclass(frozen=True)
 class Of(Statistic):
-    """``Of("median", "gini")``. Runs in which the column is undefined are left out."""
+    """A summary of one column. Runs in which it is undefined are left out.
 
-    how: str
+    >>> str(Of("median", "gini").at(k=8))
+    'median of gini'
+    """
+
+    how: Literal["mean", "share", "median", "sd"]
     column: str
     where: Mapping[str, Any] = dataclasses.field(default_factory=dict)
 
@@ -84,13 +102,22 @@ class Of(Statistic):
         return dataclasses.replace(self, where={**where, **self.where})
 
     def draws(self, sample: Sample) -> Draws:
-        values = sample.resampled(self.column, self.where)
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # all undefined
-            return np.asarray(_REDUCERS[self.how](values, axis=1))
+            if self.how == "median":
+                values = sample.resampled(self.column, self.where)
+                median: Any = np.nanmedian if np.isnan(values).any() else np.median
+                return np.asarray(median(values, axis=1))
+            count, total, squares = sample.sums(self.column, self.where)
+            mean = total / count
+            return np.asarray(
+                np.sqrt(np.maximum(squares / count - mean**2, 0)) if self.how == "sd" else mean
+            )
 
 
 @dataclass(frozen=True)
 class Difference(Statistic):
+    """``one - other``."""
+
     one: Statistic
     other: Statistic
 
@@ -104,7 +131,11 @@ class Difference(Statistic):
 
 @dataclass(frozen=True)
 class Across(Statistic):
-    """A statistic at each value of a parameter, boiled down to one number."""
+    """A statistic at each value of a parameter, reduced to one number.
+
+    >>> str(Across("slope", Of("mean", "gini"), "k", [2, 8, 32]))
+    'slope of mean of gini per doubling of k'
+    """
 
     how: str  # least, greatest, mean, slope, or least step
     inner: Statistic

@@ -8,9 +8,9 @@ from ca_mesa import palette
 from ca_mesa.experiments.summaries import summarise
 from ca_mesa.figures.style import legend_below, log_axis, panels, series_colours
 from ca_mesa.figures.summary import draw_means
-from ca_mesa.studies.bench import Bench
-from ca_mesa.studies.claims import METHOD, NEGATIVE, POSITIVE, Claim, Within, verdicts
-from ca_mesa.studies.report import Plate, Report, Section
+from ca_mesa.studies.claims import METHOD, NEGATIVE, POSITIVE, Claim, Within, estimate, verdicts
+from ca_mesa.studies.report import Plot, Report, Section
+from ca_mesa.studies.runner import Runner
 from ca_mesa.studies.statistics import Across, Of, Sample, Statistic
 
 KS, REWIRINGS, HORIZON = (4, 8, 16, 32), (0, 0.01, 0.03, 0.1, 0.3, 1), 3000
@@ -30,7 +30,7 @@ _MEASURES = {
 
 def _ring_minus_random(column: str, trust: str) -> Statistic:
     mean = Of("mean", column).at(trust=trust)
-    return Across("mean", mean.at(rewiring=0) - mean.at(rewiring=1), "k", KS)
+    return mean.at(rewiring=0) - mean.at(rewiring=1)
 
 
 def _against_the_favourite(column: str) -> Statistic:
@@ -42,8 +42,8 @@ CLAIMS = (
     *(
         Claim(
             "6.1, a conjecture",
-            f"With e0 {trust}, clustering {words}",
-            _ring_minus_random(column, trust),
+            f"With e0 {trust}, as a mean over k, clustering {words}",
+            Across("mean", _ring_minus_random(column, trust), "k", KS),
             expected,
         )
         for trust in ("optimal", "0.95", "0.5")
@@ -70,10 +70,11 @@ CLAIMS = (
 )
 
 
-def run(bench: Bench) -> Report:
+def run(runner: Runner) -> Report:
+    """Run small worlds of each degree, rewiring and e0."""
     trusts = [{"rationality": "common", "epsilon": float(e)} for e in TRUSTS[:-1]] + [{}]
     shapes = [{"k": 2, "rewiring": 0}] + [{"k": k, "rewiring": r} for k in KS for r in REWIRINGS]
-    runs = bench.sweep(
+    runs = runner.sweep(
         "topology",
         replicates=100,
         fixed={"network": "small_world", "certainty": None, "max_rounds": HORIZON},
@@ -85,6 +86,7 @@ def run(bench: Bench) -> Report:
         share_low=1 - runs["share_high"],
         excess_agreement=runs["local_concentration"] - runs["concentration"],
     )
+    sample = Sample(runs, 0)
     keys = ["trust", "k", "rewiring"]
     summary = summarise(runs, keys, [*_MEASURES, "all_low"])
     means = summary.pivot_table("mean", keys, "outcome").reset_index()
@@ -96,15 +98,13 @@ def run(bench: Bench) -> Report:
     frontier = Section(
         "The frontier",
         [
-            "A setting is on the frontier if no other has a lower mean "
-            "cost, Gini and risk of a bad "
-            f"majority all at once. Of {len(means)} settings, "
-            f"{means['on_frontier'].sum()} are on it, "
-            f"and {beats[:, favourite].sum()} beat the paper's favourite (k = 2, e0 = 0.95) on all "
-            "three. Means carry sampling error, so near ties could fall either way."
+            "A setting is on the frontier if no other has a lower mean cost, Gini and risk of a "
+            f"bad majority all at once. Of {len(means)} settings, {means['on_frontier'].sum()} are "
+            f"on it, and {beats[:, favourite].sum()} beat the paper's favourite (k = 2, e0 = 0.95) "
+            "on all three. Means carry sampling error, so near ties could fall either way."
         ],
         [
-            Plate(
+            Plot(
                 "Frontier",
                 "Each dot is a setting. Those on the frontier are ringed.",
                 _frontier,
@@ -116,8 +116,8 @@ def run(bench: Bench) -> Report:
             "better_than_favourite": means.loc[beats[:, favourite], shown],
         },
     )
-    plates = [
-        Plate(
+    plots = [
+        Plot(
             f"Rewiring, e0 {trust}",
             "Means with 95% intervals.",
             _by_rewiring,
@@ -126,22 +126,36 @@ def run(bench: Bench) -> Report:
         for trust, some in summary.groupby("trust")
     ]
     method = (
-        "Ring lattices, with a share of links redrawn and every degree "
-        f"kept. Runs last {HORIZON:,} "
-        "rounds with the stopping rule off, so that a herd that is quickly sure and wrong goes on "
-        "paying. A claim about clustering is the ring minus the fully "
-        "rewired network, as a mean over k."
+        "Ring lattices, with a share of links redrawn and every degree kept. Runs last "
+        f"{HORIZON:,} rounds with the stopping rule off, so that a herd that is quickly sure and "
+        "wrong goes on paying. A claim about clustering is the ring minus the fully rewired "
+        "network, as a mean over k."
     )
     return Report(
         "Does clustering tame cumulative advantage?",
         "Small worlds of equal degree, from a ring lattice to a random network.",
-        verdicts(CLAIMS, Sample(runs, 0)),
+        verdicts(CLAIMS, sample),
         [
+            Section(
+                "The ring less the random network",
+                ["A mean over k hides much: these are the differences at each k."],
+                tables={"clustering": _by_degree(sample)},
+            ),
             frontier,
-            Section("By rewiring", plates=plates, tables={"summary": summary}),
+            Section("By rewiring", plots=plots, tables={"summary": summary}),
             Section("Method", [method, METHOD]),
         ],
     )
+
+
+def _by_degree(sample: Sample) -> pd.DataFrame:
+    rows = [
+        (trust, column, k, *estimate(_ring_minus_random(column, trust).at(k=k), sample))
+        for trust in TRUSTS
+        for column in (*_AIMS, "share_low")
+        for k in KS
+    ]
+    return pd.DataFrame(rows, columns=["trust", "outcome", "k", "difference", "low", "high"])
 
 
 def _frontier(means: pd.DataFrame, favourite: int) -> Figure:

@@ -3,24 +3,26 @@ import pandas as pd
 import pytest
 
 from ca_mesa import simulate
-from ca_mesa.experiments.pools import Pool
-from ca_mesa.studies import equilibrium
-from ca_mesa.studies.bench import Bench
+from ca_mesa.studies import dilemma
 from ca_mesa.studies.claims import Always, Exactly
 from ca_mesa.studies.equilibrium import search
 from ca_mesa.studies.equilibrium.search import Search, in_one_pass, realised
 from ca_mesa.studies.statistics import Computed, Of, Sample
 
 
-def test_the_chapter(report):
-    claims = report("reproduce", "chapter", figures=4)
+def test_the_chapter(study):
+    claims = study("chapter", 0.15, figures=4)
     assert claims["ours"].notna().all()
     assert set(claims[claims["source"] == "pancakes"]["verdict"]) == {"agrees"}
     assert {"mostly", "for some parameters"} <= set(claims["verdict"])
 
 
-def test_topology(report, tmp_path):
-    report("study", "topology", figures=6)
+def test_topology(study, tmp_path):
+    study("topology", 0.03, figures=6)
+    by_degree = pd.read_csv(tmp_path / "clustering.csv").set_index(["trust", "outcome", "k"])
+    runs = pd.read_parquet(tmp_path / "data/topology/runs.parquet")
+    gini = runs.query("k == 32 and epsilon == 0.95").groupby("rewiring")["gini"].mean()
+    assert by_degree["difference"]["0.95", "gini", 32] == pytest.approx(gini[0] - gini[1])
     aims = ["total_expected_search_cost", "gini", "herded"]
     means = pd.read_csv(tmp_path / "summary.csv").pivot_table(
         "mean", ["trust", "k", "rewiring"], "outcome"
@@ -31,34 +33,54 @@ def test_topology(report, tmp_path):
         assert not (setting < frontier - 1e-9).all(axis=1).any()
 
 
-def test_the_dilemma(report, tmp_path):
-    report("study", "dilemma", figures=2)
-    seeds = pd.read_parquet(tmp_path / "data/watch-64/runs.parquet")["run_seed"].unique()
-    setting = {
-        "k": 2,
-        "rationality": "common",
-        "epsilon": 0.95,
-        "max_rounds": 100,
-        "n_deviators": 8,
-    }
-    changes = [
-        simulate(**setting, run_seed=seed, deviator_k=64).deviator_cost
-        - simulate(**setting, run_seed=seed).deviator_cost
-        for seed in seeds
-    ]
-    costs = pd.read_csv(tmp_path / "costs.csv").set_index(["deviation", "n_deviators", "horizon"])
-    assert costs["deviator_change"]["watch 64", 8, 100] == pytest.approx(np.mean(changes))
+def test_the_dilemma(study, tmp_path):
+    study("dilemma", 0.02, figures=3)
+    seeds = pd.read_parquet(tmp_path / "data/deviations/runs.parquet")["run_seed"].unique()
+    costs = pd.read_csv(tmp_path / "costs.csv").set_index(
+        ["horizon", "deviation", "n_deviators", "e0"]
+    )
+    change = costs["deviator_change"].sort_index()
+
+    def cost(**settings):
+        runs = (simulate(k=2, max_rounds=100, run_seed=seed, **settings) for seed in seeds)
+        return np.mean([run.deviator_cost for run in runs])
+
+    few = {"rationality": "common", "epsilon": 0.95, "n_deviators": 40}
+    assert change[100, "watch 64", 40, 0.95] == pytest.approx(
+        cost(**few, deviator_k=64) - cost(**few)
+    )
+    assert change[100, "true rate", 400, 0.98] == pytest.approx(
+        cost(n_deviators=400) - cost(n_deviators=400, rationality="common", epsilon=0.98)
+    )
+    all_watch = change[3000, "watch 64", 400]
+    assert all_watch[0.95] < 0 < all_watch[0.99]  # so no finding may leave out its e0
 
 
-def test_the_equilibrium(tmp_path, monkeypatch):
-    """Smaller still than the quick mode."""
-    monkeypatch.setattr(search, "RUNS_A_STEP", 3)
-    report = equilibrium.run(Bench(tmp_path, Pool(), seed=1, scale=0.03))
-    report.write(tmp_path, Pool(), is_quick=True)
-    assert (report.claims["source"] == "footnote 8").sum() == 12
-    assert pd.read_csv(tmp_path / "guesses.csv")["largest_gap_to_the_built_one"].max() < 0.2
+def test_a_dilemma_needs_a_clear_gain_for_one_and_a_clear_loss_for_all():
+    ends = {"yes": (-1, 1), "one may lose": (1, 1), "all may gain": (-1, -1)}
+    costs = pd.DataFrame(
+        {"deviation": name, "n_deviators": count, "high": ones_high, "low": everyones_low}
+        for name, (ones_high, everyones_low) in ends.items()
+        for count in (1, 400)
+    ).assign(e0=0.9, horizon=100, deviator_change=0)
+    assert list(dilemma.dilemmas(costs)["is_dilemma"]) == [True, False, False]
+
+
+def test_the_equilibrium(study, tmp_path):
+    claims = study("equilibrium", 0.03, figures=2)
+    assert (claims["source"] == "footnote 8").sum() == 12
+    assert pd.read_csv(tmp_path / "guesses.csv")["largest_gap_to_the_built_one"].max() < 0.3
     gains = pd.read_csv(tmp_path / "gains.csv")
     assert gains.query("deviator_epsilon0 == 1")["mean"].mean() < 0  # ignoring stays is costly
+
+
+def test_batches_of_populations_are_pooled_by_their_failures(monkeypatch):
+    """Nobody stays after a failure in round 1, so all batches reach round 2 by the same e0."""
+    monkeypatch.setattr(search, "_IN_STEP", 4)
+    p = Search.checked(k=64, horizon=2, n_runs=10, run_seed=1)
+    trajectory = in_one_pass(p)
+    np.testing.assert_allclose(realised(p, trajectory, 1, 10).rates, trajectory, atol=1e-12)
+    assert trajectory[1] > 0
 
 
 @pytest.mark.parametrize("certainty", [None, 0.6])

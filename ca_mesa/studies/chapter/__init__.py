@@ -1,12 +1,12 @@
 """The Model Thinker, chapter 26: its examples, its figures and its claims."""
 
-from ca_mesa.studies.bench import Bench
 from ca_mesa.studies.chapter import figures
 from ca_mesa.studies.chapter.claims import CLAIMS
 from ca_mesa.studies.chapter.experiments import HORIZON, LEARNED, POPULATIONS, gather
 from ca_mesa.studies.claims import METHOD, METHOD_FOR_ALWAYS, verdicts
-from ca_mesa.studies.report import Plate, Report, Section
+from ca_mesa.studies.report import Plot, Report, Section
 from ca_mesa.studies.rule_table import by_rule_and_game, compare_rules
+from ca_mesa.studies.runner import Runner
 from ca_mesa.studies.statistics import Sample
 
 _READINGS = (
@@ -18,27 +18,29 @@ _READINGS = (
 )
 
 
-def run(bench: Bench) -> Report:
-    runs = gather(bench)
-    rules = compare_rules(seed=bench.seed, _run=lambda design: bench.sweep("rules", **design).runs)
+def run(runner: Runner) -> Report:
+    runs = gather(runner)
+    rules = compare_rules(
+        seed=runner.seed, _run=lambda design: runner.sweep("rules", **design).runs
+    )
     in_groups = runs[runs["experiment"].isin(["pairs", "generous", "spiteful"])]
     learned = in_groups.groupby(["game", "rule", "n_learners", "gamma"], dropna=False)
     details = learned[["first_share", "learned_first", "learned_second"]].mean().astype(float)
     spreading = runs.loc[runs["experiment"].isin(POPULATIONS), ["experiment", "r0", "share"]]
-    seed = (bench.seed,)
+    seed = (runner.seed,)
     guzzler = [
-        Plate("Figure 26.2", "Four pairs of reinforcement learners.", figures.reinforcement, seed),
-        Plate(
+        Plot("Figure 26.2", "Four pairs of reinforcement learners.", figures.reinforcement, seed),
+        Plot(
             "Figure 26.3", "Four runs of the replicator with 100 players.", figures.replicator, seed
         ),
     ]
-    culture = Plate(
+    culture = Plot(
         "Culture and strategy",
         "Left: 400 people with equal mean contacts, of whom 5% buy in. Right: the threshold.",
         figures.culture,
         (spreading,),
     )
-    table = Plate(
+    table = Plot(
         "Rules by games",
         "Runs that end with most play efficient, after 1,000 periods at each rule's defaults. "
         "In rock, paper, scissors every outcome is efficient.",
@@ -50,14 +52,14 @@ def run(bench: Bench) -> Report:
         "The chapter's examples and claims, beside ours.",
         verdicts(CLAIMS, Sample(runs, 0)),  # the chapter's claims carry no sampling error
         [
-            Section("The Guzzler game", plates=guzzler),
+            Section("The Guzzler game", plots=guzzler),
             Section(
                 "How often each is learned",
                 ["The first action is economy or generous, and the second guzzler or spiteful."],
                 tables={"learned": details.reset_index()},
             ),
-            Section("Does culture trump strategy?", plates=[culture]),
-            Section("Every rule in every game", plates=[table], tables={"rules": rules}),
+            Section("Does culture trump strategy?", plots=[culture]),
+            Section("Every rule in every game", plots=[table], tables={"rules": rules}),
             Section("Method", [_READINGS, METHOD_FOR_ALWAYS, METHOD]),
         ],
     )

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from ca_mesa.learning.games import Game
-from ca_mesa.studies.bench import Bench
+from ca_mesa.studies.runner import Runner
 
 GAMMAS = (0.1, 1 / 3, 1.0)
 GROUPS = (2, 10, 100)
@@ -44,21 +44,21 @@ _LEARNING: dict[str, dict[str, Any]] = {
 }
 
 
-def gather(bench: Bench) -> pd.DataFrame:
+def gather(runner: Runner) -> pd.DataFrame:
     learning = pd.concat(
-        bench.sweep(name, "learning", replicates=200, **design).runs.assign(experiment=name)
+        runner.sweep(name, "learning", replicates=200, **design).runs.assign(experiment=name)
         for name, design in _LEARNING.items()
     )
     grid = {"spread": [r0 / 10 for r0 in R0S]}
     weak = {"network": "scale_free", "spread": 0.06, "buy_in": 0.005}
     contagion = [
-        bench.sweep(
+        runner.sweep(
             name.replace(" ", "-"), "contagion", replicates=200, fixed=fixed, grid=grid
         ).runs.assign(experiment=name)
         for name, fixed in POPULATIONS.items()
     ]
     advocates = {"advocates": ("best_connected", "least_connected")}
-    champions = bench.sweep("advocates", "contagion", replicates=200, fixed=weak, grid=advocates)
+    champions = runner.sweep("advocates", "contagion", replicates=200, fixed=weak, grid=advocates)
     spreading = pd.concat([*contagion, champions.runs.assign(experiment="advocates")])
     first, settled = learning["first_share"], learning["settled_at"]
     learning = learning.assign(

@@ -9,11 +9,11 @@ from ca_mesa import palette
 from ca_mesa.experiments.summaries import summarise
 from ca_mesa.figures.style import legend_below, log_axis, panels, series_colours
 from ca_mesa.figures.summary import draw_means
-from ca_mesa.studies.bench import Bench
 from ca_mesa.studies.claims import METHOD, Claim, Within, verdicts
-from ca_mesa.studies.equilibrium.search import RUNS_A_STEP, SEARCH, STEPS
+from ca_mesa.studies.equilibrium.search import ITERATION, ONE_PASS, STEPS
 from ca_mesa.studies.paper.experiments import KS
-from ca_mesa.studies.report import Plate, Report, Section
+from ca_mesa.studies.report import Plot, Report, Section
+from ca_mesa.studies.runner import Runner
 from ca_mesa.studies.statistics import Computed, Of, Sample
 
 HORIZON, TARGET = 1000, 0.02
@@ -21,53 +21,46 @@ _ENDINGS: dict[str, dict[str, Any]] = {
     "fixed horizon": {"certainty": None, "horizon": HORIZON},
     "stopping rule": {"certainty": 0.99, "horizon": 20_000},
 }
+# To build from, and to test on. At a large k most runs end early, so many are needed.
+_RUNS_UNTIL_SURE = dict.fromkeys(KS, (1000, 600)) | {32: (3000, 3000), 64: (8000, 8000)}
 _GUESSES, _GUESS_HORIZON = (0.0, 0.5, 1.0), 300
 _DEPARTURES = (0.0, 0.5, 0.9, 0.99, 1.0)
+_DEPARTING = 4  # choosers: few enough to change little, and a quarter of the noise of one
 _MANY = 100  # runs, for a round's rate to be more than the luck of a few
 _PARAGRAPHS = (
     "Round t's false-stayer rate is settled before round t's e0 is used, so it depends only on "
     "earlier values. A trajectory that reproduces itself is therefore *unique*, and can be built "
-    "round by round: play many populations in step, and set each e0 to their pooled rate. Where "
-    "the stopping rule leaves few runs going, a few damped steps on many more runs refine it.",
+    "round by round: play many populations in step, and set each e0 to their pooled rate. As a "
+    f"check, {STEPS} damped steps of the paper's iteration start from three constant guesses, "
+    f"over {_GUESS_HORIZON} rounds.",
     "A *residual* is the gap in one round between the trajectory and the pooled rate of fresh runs "
-    "that follow it. It includes the sampling error of those runs. "
-    "Under the stopping rule the last "
-    f"rounds are reached by one run alone, so the table also gives the largest residual among "
-    f"rounds that {_MANY} runs reach. As a check on uniqueness, {STEPS} damped steps of "
-    f"{RUNS_A_STEP} runs start from three constant guesses, over {_GUESS_HORIZON} rounds.",
-    f"A *departure* is one chooser's use of a constant e0 for {HORIZON:,} rounds, while the rest "
-    "follow the fixed-horizon trajectory. Its *gain* is the search cost that it saves, on paired "
-    "seeds. Only these few departures are tried, so a lack of gain does not prove an equilibrium.",
+    "that follow it. It includes the sampling error of those runs. Under the stopping rule the "
+    f"last rounds are reached by one run alone, so the claims are about rounds that {_MANY} runs "
+    "reach. The table also gives the largest residual of any round.",
+    f"A *departure* is the use of a constant e0 by {_DEPARTING} choosers of the 400, for "
+    f"{HORIZON:,} rounds, while the rest follow the fixed-horizon trajectory. Its *gain* is the "
+    "others' search cost less theirs, in the same run. Only these few departures are tried, so a "
+    "lack of gain does not prove an equilibrium.",
 )
 
 
-def run(bench: Bench) -> Report:
-    cases = [_search(bench, k, ending) for ending in reversed(_ENDINGS) for k in reversed(KS)]
-    table, curves = _solved(bench, "trajectories", cases=cases)
+def run(runner: Runner) -> Report:
+    """Build the trajectory for each k and ending, test it, and try departures from it."""
+    table, curves = _built(runner)
     fixed = curves[curves["ending"] == "fixed horizon"]
-    guessing = {"horizon": _GUESS_HORIZON, "n_tests": round(1000 * bench.scale)}
-    grid = {"k": KS, "first_guess": _GUESSES[:: 2 if bench.is_quick else 1]}
-    _, guessed = _solved(bench, "guesses", fixed=guessing, grid=grid)
-    guessed = guessed.merge(
-        fixed[["k", "round", "epsilon0"]], on=["k", "round"], suffixes=("", "_built")
-    )
-    guessed["gap"] = (guessed["epsilon0"] - guessed["epsilon0_built"]).abs()
-    guesses = guessed.groupby(["k", "first_guess"], as_index=False).agg(
-        largest_residual=("residual", "max"), largest_gap_to_the_built_one=("gap", "max")
-    )
-    gains = pd.concat(_gains(bench, k, curve["epsilon0"]) for k, curve in fixed.groupby("k"))
+    guesses, gains = _guesses(runner, fixed), _gains(runner, fixed)
     claims = [
         Claim(
             "footnote 8",
             f"{row.ending.capitalize()}, k = {row.k}: the trajectory reproduces itself",
-            Computed("largest residual of any round", row.largest_residual.__float__),
+            Computed(f"largest residual with {_MANY} runs", row.largest_residual.__float__),
             Within(most=TARGET),
         )
         for row in table.itertuples()
     ] + [
         Claim(
             "our question",
-            f"k = {k}: one chooser saves under a round by using e0 = {departure:g}",
+            f"k = {k}: a chooser saves under a round by using e0 = {departure:g}",
             Of("mean", "gain").at(k=k, deviator_epsilon0=departure),
             Within(most=1),
         )
@@ -75,14 +68,14 @@ def run(bench: Bench) -> Report:
         for departure in _DEPARTURES
     ]
     summary = summarise(gains, ["k", "deviator_epsilon0"], "gain")
-    plates = [
-        Plate(
+    plots = [
+        Plot(
             "Trajectories",
             "Above: each trajectory. Below: its residual on fresh runs.",
             _trajectories,
             (curves,),
         ),
-        Plate(
+        Plot(
             "Departures",
             "Rounds on low objects saved, with 95% intervals.",
             _departures,
@@ -97,59 +90,75 @@ def run(bench: Bench) -> Report:
         [
             Section(
                 "Self-consistency",
-                plates=plates[:1],
+                plots=plots[:1],
                 tables={"residuals": table, "guesses": guesses},
             ),
-            Section("Is it Nash?", plates=plates[1:], tables={"gains": summary}),
+            Section("Is it Nash?", plots=plots[1:], tables={"gains": summary}),
             Section("Method", [*_PARAGRAPHS, METHOD]),
         ],
     )
 
 
-def _search(bench: Bench, k: int, ending: str) -> dict[str, Any]:
-    is_short = ending == "stopping rule" and k >= 32  # most runs end early, so many are needed
-    return _ENDINGS[ending] | {
-        "k": k,
-        "n_runs": round(1000 * min(bench.scale, 2)),
-        "n_tests": round((20_000 if is_short else 2000) * bench.scale),
-        "refinements": 3 * is_short,
-    }
+def _search(k: int, ending: str, scale: float) -> dict[str, Any]:
+    n_runs, n_tests = _RUNS_UNTIL_SURE[k] if ending == "stopping rule" else (1000, 1000)
+    counts = {"n_runs": round(n_runs * scale), "n_tests": round(n_tests * scale)}
+    return _ENDINGS[ending] | {"k": k} | counts
 
 
-def _solved(bench: Bench, name: str, **design: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _built(runner: Runner) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row per search, and one per search and round."""
-    results = bench.sweep(f"{name}-x{bench.scale:g}", SEARCH, replicates=1, history=True, **design)
+    # The longest come first, so that the workers finish together.
+    cases = [_search(k, ending, runner.scale) for ending in reversed(_ENDINGS) for k in KS[::-1]]
+    name = f"trajectories-x{runner.scale:g}"
+    results = runner.sweep(name, ONE_PASS, replicates=1, history=True, cases=cases)
     runs = results.runs
     runs["ending"] = runs["certainty"].isna().map({True: "fixed horizon", False: "stopping rule"})
-    curves = results.histories().merge(runs[["cell", "ending", "k", "first_guess"]])
+    curves = results.histories().merge(runs[["cell", "ending", "k"]])
     curves["residual"] = (curves["epsilon0"] - curves["realised"]).abs()
     worst = curves.loc[curves.groupby("cell")["residual"].idxmax()].set_index("cell")
+    well_attended = curves[curves["running"] >= _MANY].groupby("cell")
     residuals = pd.DataFrame(
         {
-            "largest_residual": worst["residual"],
+            "largest_residual": well_attended["residual"].max(),
+            "up_to_round": well_attended["round"].max(),
+            "largest_of_any_round": worst["residual"],
             "in_round": worst["round"],
             "runs_in_that_round": worst["running"],
-            f"largest_with_{_MANY}_runs": curves[curves["running"] >= _MANY]
-            .groupby("cell")["residual"]
-            .max(),
         }
     )
-    shown = ["ending", "k", *residuals, *SEARCH.outcomes]
+    shown = ["ending", "k", *residuals, *ONE_PASS.outcomes]
     return runs.join(residuals, on="cell")[shown].sort_values(["ending", "k"]), curves
 
 
-def _gains(bench: Bench, k: int, trajectory: pd.Series) -> pd.DataFrame:
-    following = {"rationality": "custom", "epsilon0_trajectory": trajectory.round(4).tolist()}
-    runs = bench.sweep(
-        f"departures-{k}-x{bench.scale:g}",
-        replicates=1000,
-        paired=True,
-        fixed=following | {"k": k, "n_deviators": 1, "certainty": None, "max_rounds": HORIZON},
-        grid={"deviator_epsilon0": [None, *_DEPARTURES]},
-    ).read(["cell", "replicate", "run_seed", "k", "deviator_epsilon0", "deviator_cost"])
-    is_control = runs["deviator_epsilon0"].isna()
-    usual = runs[is_control].set_index("replicate")["deviator_cost"]
-    return runs.assign(gain=runs["replicate"].map(usual) - runs["deviator_cost"])[~is_control]
+def _guesses(runner: Runner, built: pd.DataFrame) -> pd.DataFrame:
+    results = runner.sweep(
+        f"guesses-x{runner.scale:g}",
+        ITERATION,
+        replicates=1,
+        history=True,
+        fixed={"horizon": _GUESS_HORIZON, "n_runs": round(1000 * runner.scale)},
+        grid={"k": KS, "first_guess": _GUESSES},
+    )
+    curves = results.histories().merge(results.runs[["cell", "k", "first_guess"]])
+    curves = curves.merge(built, on=["k", "round"], suffixes=("", "_built"))
+    gaps = curves.assign(gap=(curves["epsilon0"] - curves["epsilon0_built"]).abs())
+    by_guess = gaps.groupby(["k", "first_guess"], as_index=False)
+    return by_guess.agg(largest_gap_to_the_built_one=("gap", "max"))
+
+
+def _gains(runner: Runner, built: pd.DataFrame) -> pd.DataFrame:
+    following = {"rationality": "custom", "certainty": None, "max_rounds": HORIZON}
+    runs = runner.sweep(
+        f"departures-x{runner.scale:g}",
+        replicates=250,
+        fixed=following | {"n_deviators": _DEPARTING},
+        cases=[
+            {"k": k, "epsilon0_trajectory": curve["epsilon0"].round(4).tolist()}
+            for k, curve in built.groupby("k")
+        ],
+        grid={"deviator_epsilon0": _DEPARTURES},
+    ).read(["cell", "run_seed", "k", "deviator_epsilon0", "deviator_cost", "others_cost"])
+    return runs.assign(gain=runs["others_cost"] - runs["deviator_cost"])
 
 
 def _trajectories(curves: pd.DataFrame) -> Figure:

@@ -4,8 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from ca_mesa.studies.bench import Bench
-from ca_mesa.studies.claims import METHOD, verdicts
+from ca_mesa.studies.claims import METHOD, METHOD_FOR_SAMPLED, verdicts
 from ca_mesa.studies.paper import figures
 from ca_mesa.studies.paper.claims import CLAIMS
 from ca_mesa.studies.paper.experiments import (
@@ -16,7 +15,8 @@ from ca_mesa.studies.paper.experiments import (
     Data,
     gather,
 )
-from ca_mesa.studies.report import Plate, Report, Section
+from ca_mesa.studies.report import Plot, Report, Section
+from ca_mesa.studies.runner import Runner
 from ca_mesa.studies.statistics import Sample
 
 _DOTS = "Dots are runs, nudged sideways, and the line is their mean."
@@ -28,28 +28,27 @@ _AGAINST_EPSILON = {
 }
 
 
-def run(bench: Bench) -> Report:
-    data = gather(bench)
+def run(runner: Runner) -> Report:
+    """Make the paper's runs, draw its figures, and judge its claims."""
+    data = gather(runner)
     runs = data.runs
     common = {"5": "share_high", "6": "gini", "7": "cost_if_all_high", "B1": "total_search_cost"}
     private = dict(zip(("B2", "B3", "B4", "B5"), _AGAINST_EPSILON, strict=True))
     checks = [
-        Section(name, [_describe(name)], _optimal_plates(data, name, f"C.{number}."))
+        Section(name, [_describe(name)], _optimal_plots(data, name, f"C.{number}."))
         for number, name in enumerate(list(SETTINGS)[1:], start=1)
     ]
     return Report(
         'Reproducing "Everybody herds, sometimes"',
         f"{len(runs):,} runs, of which {(~runs['converged']).sum():,} hit the round limit.",
-        verdicts(CLAIMS, Sample(runs, bench.scale)),
+        verdicts(CLAIMS, Sample(runs, runner.scale)),
         [
             _method(),
             _differences(runs),
-            Section("Optimal learning", plates=_optimal_plates(data, "paper", "")),
-            Section("Common knowledge", plates=_epsilon_plates(runs, "common", "e0", common)),
-            Section(
-                "Private knowledge", plates=_epsilon_plates(runs, "private", "e0 = e1", private)
-            ),
-            Section("k = 2, e0 = 0.95", plates=_favourite_plates(data)),
+            Section("Optimal learning", plots=_optimal_plots(data, "paper", "")),
+            Section("Common knowledge", plots=_epsilon_plots(runs, "common", "e0", common)),
+            Section("Private knowledge", plots=_epsilon_plots(runs, "private", "e0 = e1", private)),
+            Section("k = 2, e0 = 0.95", plots=_favourite_plots(data)),
             *checks,
         ],
     )
@@ -64,7 +63,7 @@ def _describe(setting: str) -> str:
     return f"Optimal learning with {n_high} high objects, pL = {p_low:.3g} and pH = {p_high:.3g}."
 
 
-def _optimal_plates(data: Data, setting: str, prefix: str) -> list[Plate]:
+def _optimal_plots(data: Data, setting: str, prefix: str) -> list[Plot]:
     by_k = dict(list(_optimal(data.runs, setting).groupby("k")))
     traces = {f"k = {k}": data.traces.loc[runs.index] for k, runs in by_k.items()}
     means = {label: table.mean() for label, table in traces.items()}
@@ -85,15 +84,15 @@ def _optimal_plates(data: Data, setting: str, prefix: str) -> list[Plate]:
         ("The mean false-stayer rate, early on.", figures.mean_rates, (means,)),
         *spreads,
     ]
-    return [Plate(f"Figure {prefix}{n}", *content) for n, content in enumerate(contents, start=1)]
+    return [Plot(f"Figure {prefix}{n}", *content) for n, content in enumerate(contents, start=1)]
 
 
-def _epsilon_plates(
+def _epsilon_plots(
     runs: pd.DataFrame, scenario: str, x_label: str, columns: dict[str, str]
-) -> list[Plate]:
+) -> list[Plot]:
     runs = runs[runs["experiment"] == scenario]
     return [
-        Plate(
+        Plot(
             f"Figure {number}",
             f"{_AGAINST_EPSILON[column]} {_DOTS}",
             figures.against_epsilon,
@@ -103,7 +102,7 @@ def _epsilon_plates(
     ]
 
 
-def _favourite_plates(data: Data) -> list[Plate]:
+def _favourite_plots(data: Data) -> list[Plot]:
     runs, columns = data.runs, ("total_search_cost", "gini")
     near_one = runs[(runs["experiment"] == "common") & (runs["epsilon"] >= 0.8)]
     pair = {
@@ -114,10 +113,10 @@ def _favourite_plates(data: Data) -> list[Plate]:
     means = "Means under common knowledge for e0 near 1, with 95% bands."
     rate = "The false-stayer rate at k = 2. The dotted line is the rate that choosers assume."
     return [
-        Plate("Figure 8", means, figures.means_by_k, (near_one, columns)),
-        Plate("Figure 9", rate, figures.rates, (traces, FAVOURITE["epsilon"])),
+        Plot("Figure 8", means, figures.means_by_k, (near_one, columns)),
+        Plot("Figure 9", rate, figures.rates, (traces, FAVOURITE["epsilon"])),
         *(
-            Plate(
+            Plot(
                 f"Figure {number}",
                 f"{figures.LABELS[column]} at k = 2.",
                 figures.boxes,
@@ -137,7 +136,7 @@ def _method() -> Section:
         "a cell, as in the common one. Appendix C speaks of 200 choosers and 40 objects, which "
         "does not fit its priors; we use 400 and 20."
     )
-    return Section("Method", [METHOD, readings])
+    return Section("Method", [METHOD, METHOD_FOR_SAMPLED, readings])
 
 
 def _differences(runs: pd.DataFrame) -> Section:
@@ -150,14 +149,15 @@ def _differences(runs: pd.DataFrame) -> Section:
             "mean rounds": optimal["rounds"].mean(),
             "longest run": optimal["rounds"].max(),
             "runs that leave someone on low": optimal["some_wrong"].mean(),
+            "choosers left, if any": optimal["wrong_if_any"].mean(),
             "highest cost": optimal["total_search_cost"].max(),
             **{f"common cost at e0 = {e0}": costs[e0] for e0 in costs},
         }
     )
     paragraphs = [
-        "*Convergence time.* The paper has it rise with k. A typical run in fact gets shorter. "
-        "What grows is the tail: a temporary herd can last tens of thousands of rounds, and such "
-        "runs stretch the axes of Figure 1 and pull up the mean at large k.",
+        "*Convergence time.* The paper has it rise with k under optimal learning. A typical run in "
+        "fact gets shorter. What grows is the tail: a temporary herd can last tens of thousands of "
+        "rounds, and such runs stretch the axes of Figure 1 and pull up the mean at large k.",
         "*Low k is cheaper near e0 = 1.* That depends on how near. The last two columns show "
         "whether it holds at 0.99, and at the 0.95 that the paper goes on to use.",
         "*Choosers left on a low object.* In a temporary herd, log-odds "

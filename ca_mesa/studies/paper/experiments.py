@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ca_mesa.experiments.results import Results
-from ca_mesa.studies.bench import Bench
+from ca_mesa.studies.runner import Runner
 
 KS = (2, 4, 8, 16, 32, 64)
 COMMON_EPSILONS = (*(step / 20 for step in range(20)), 0.99)
@@ -38,15 +38,15 @@ class Data:
     traces: pd.DataFrame  # the false-stayer rate: rows of `runs` x rounds
 
 
-def gather(bench: Bench) -> Data:
+def gather(runner: Runner) -> Data:
     cases = [dict(zip(_SETTING, values, strict=True)) for values in SETTINGS.values()]
     sweeps = {
-        "optimal": bench.sweep("optimal", replicates=100, cases=cases, grid={"k": KS}, **_TRACED),
-        "favourite": bench.sweep("favourite", replicates=100, fixed=FAVOURITE, **_TRACED),
+        "optimal": runner.sweep("optimal", replicates=100, cases=cases, grid={"k": KS}, **_TRACED),
+        "favourite": runner.sweep("favourite", replicates=100, fixed=FAVOURITE, **_TRACED),
     }
     for name, epsilons in (("common", COMMON_EPSILONS), ("private", PRIVATE_EPSILONS)):
         grid = {"k": KS, "epsilon": epsilons}
-        sweeps[name] = bench.sweep(name, replicates=20, fixed={"rationality": name}, grid=grid)
+        sweeps[name] = runner.sweep(name, replicates=20, fixed={"rationality": name}, grid=grid)
     runs = pd.concat(
         [r.runs.assign(experiment=name) for name, r in sweeps.items()], ignore_index=True
     )

@@ -2,9 +2,12 @@
 
 import importlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from ca_mesa.domains import Whole, refuse
 from ca_mesa.experiments import SweepError
@@ -16,12 +19,13 @@ from ca_mesa.experiments.sweeps import fill
 from ca_mesa.parameters import SEED
 from ca_mesa.studies.report import Report
 
+Case = tuple[dict[str, Any], dict[str, Any]]  # labels, and settings
 _MARKER = "study.json"
 _QUICK = 0.2
 
 
 @dataclass(frozen=True)
-class Bench:
+class Runner:
     folder: Path
     pool: Pool
     seed: int
@@ -35,9 +39,39 @@ class Bench:
         self, name: str, model: Any = "herding", *, replicates: int, **design: Any
     ) -> Results:
         """``replicates`` is the usual count. A single one stays single."""
+        return self._fill(name, self._design(model, replicates, design))
+
+    def compare(
+        self, name: str, cases: Iterable[Case], *, replicates: int, **design: Any
+    ) -> pd.DataFrame:
+        """Sweep the herding model over labelled cases.
+
+        Args:
+            name: The sweep's folder, under ``data``.
+            cases: Pairs of labels and settings. The labels become columns, and cases with equal
+                settings share their runs.
+            replicates: The usual number of runs of each case.
+            design: The design's other keys, but no grid.
+
+        Returns:
+            A row per run or, if the design keeps histories, per run and kept round.
+        """
+        labels, settings = zip(*cases, strict=True)
+        distinct = [one for at, one in enumerate(settings) if settings.index(one) == at]
+        full = self._design("herding", replicates, design | {"cases": distinct})
+        results = self._fill(name, full)
+        rows = results.histories() if full.history else results.runs
+        named = pd.DataFrame(labels)
+        rows = rows.drop(columns=named.columns, errors="ignore")
+        cells = full.cell_ids[[distinct.index(one) for one in settings]]
+        return named.assign(cell=cells).merge(rows, on="cell")
+
+    def _design(self, model: Any, replicates: int, design: dict[str, Any]) -> Design:
         count = replicates if replicates == 1 else max(2, round(replicates * self.scale))
-        full = Design(model, **{"seed": self.seed, "replicates": count, **design})
-        return fill(self.folder / "data" / name, full, self.pool, name)
+        return Design(model, **{"seed": self.seed, "replicates": count, **design})
+
+    def _fill(self, name: str, design: Design) -> Results:
+        return fill(self.folder / "data" / name, design, self.pool, name)
 
 
 def run_study(
@@ -61,6 +95,6 @@ def run_study(
         if marker.exists() and (found := marker.read_text(encoding="utf-8")) != identity:
             raise SweepError(f"{out} holds another report, {found[:80]}; choose a new folder")
         write_whole(marker, lambda path: path.write_text(identity, encoding="utf-8"))
-        report: Report = study.run(Bench(out, pool, seed, scale))
+        report: Report = study.run(Runner(out, pool, seed, scale))
         report.write(out, pool, quick)
     return report
