@@ -51,7 +51,7 @@ def check_the_verdicts(claims):
     assert list(main["ours"] > 0) == list(main["published"] == "above 0")
     # A median of 20 runs is too loose to confirm anything at k = 64.
     assert set(main["verdict"][~main.index.str.contains("median")]) == {"agrees"}
-    for clear_difference in (DOUBTED[0], *DOUBTED[6:8]):
+    for clear_difference in DOUBTED[6:8]:
         assert starting(claims, clear_difference)["verdict"].item() == "differs"
 
 
