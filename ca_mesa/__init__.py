@@ -1,6 +1,7 @@
 """How social learning makes herds and inequality: agent-based models on Mesa."""
 
 import importlib
+import time
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from ca_mesa.studies.rule_table import compare_rules as compare_rules
 
 __version__ = "0.2.0"
+_IMPORTED_AT = time.time()  # a source file that is newer may not be the code that runs
 
 # Each name loads on first use, so that --help needs no Numba and simulate needs no Mesa.
 _HOMES = {

@@ -19,7 +19,7 @@ class Parameters(Shape):
     mixing: str = parameter(
         None,
         OrNone(OneOf(("well_mixed", "network"))),
-        "Who meets whom; none is the network if one is given, and otherwise well_mixed",
+        "Who meets whom; default: the network if one is given, and otherwise well_mixed",
     )
     contact: float = parameter(1.0, Real(0, 1000), "Contacts a person has in a round, on average")
     spread: float = parameter(

@@ -10,7 +10,7 @@ from ca_mesa.fitting import likelihood
 from ca_mesa.fitting.ranges import Around, Between, Positive, Range
 from ca_mesa.fitting.sample import Sample
 from ca_mesa.learning import dispatch
-from ca_mesa.learning.catalogue import RULES
+from ca_mesa.learning.rules import RULES
 
 LEARNING_RULES = ("reinforcement", "endogenous", "roth_erev", "roth_erev_foregone", "ewa")
 

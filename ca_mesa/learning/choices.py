@@ -6,9 +6,9 @@ import re
 from typing import Any
 
 from ca_mesa.domains import as_name, refuse
-from ca_mesa.learning.catalogue import RULES
 from ca_mesa.learning.game_files import read_game
 from ca_mesa.learning.games import GAMES, Game, game_from
+from ca_mesa.learning.rules import RULES
 from ca_mesa.tables import TextFile
 
 

@@ -1,18 +1,20 @@
 """Call a rule's methods from compiled code. Each class of rule gets machine code of its own."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 import numba
-from numba.extending import overload
+from numba.core.imputils import impl_ret_borrowed
+from numba.extending import intrinsic, overload
 
-from ca_mesa.compiled.kernels import direct, inlined
+from ca_mesa.compiled.constants import constants_of
+from ca_mesa.compiled.kernels import direct, inlined, inlined_with_checks
 from ca_mesa.domains import refuse
 from ca_mesa.learning import rules
-from ca_mesa.learning.catalogue import RULES
+from ca_mesa.records import read_only
 
-_compiled = functools.cache(inlined)
+_METHODS = ("first_weight", "learn", "odds")
 
 
 def _method(name: str) -> Callable[..., float]:
@@ -21,13 +23,41 @@ def _method(name: str) -> Callable[..., float]:
 
     @overload(call, jit_options={"forceinline": True})
     def _(rule, one, other):  # type: ignore[no-untyped-def]
-        method = _compiled(rules.method_of(rule.instance_class, name))
+        method = _compiled(rule.instance_class, name)
         return lambda rule, one, other: method(rule, one, other)
 
     return call
 
 
-first_weight, learn, odds = map(_method, ("first_weight", "learn", "odds"))
+@functools.cache
+def _compiled(rule_class: Any, name: str) -> Any:
+    compiler = inlined if _is_stock(rule_class) else inlined_with_checks
+    return compiler(rules.method_of(rule_class, name))
+
+
+def _is_stock(rule_class: Any) -> bool:
+    return bool(rule_class.__module__ == rules.__name__)
+
+
+first_weight, learn, odds = map(_method, _METHODS)
+
+
+def frozen(row: Any) -> Any:
+    """A row that a rule may read but not change, since other learners share it."""
+    return read_only(row)
+
+
+@overload(frozen, jit_options={"forceinline": True})
+def _compiled_frozen(row):  # type: ignore[no-untyped-def]
+    return lambda row: _as_read_only(row)
+
+
+@intrinsic
+def _as_read_only(typing_context, row):  # type: ignore[no-untyped-def]
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return impl_ret_borrowed(context, builder, signature.return_type, arguments[0])
+
+    return row.copy(readonly=True)(row), generate
 
 
 def rule_for(p: Any) -> Any:
@@ -36,8 +66,8 @@ def rule_for(p: Any) -> Any:
 
 
 def named_rule(name: str, values: Mapping[str, Any]) -> Any:
-    entry = RULES[name]
-    return getattr(rules, entry.class_name)(**entry.fixed, **{n: values[n] for n in entry.defaults})
+    named = rules.RULES[name]
+    return named.rule._replace(**{field: values[field] for field in named.defaults})
 
 
 def for_rule(kernel: Any, rule: Any) -> Callable[..., Any]:
@@ -45,13 +75,28 @@ def for_rule(kernel: Any, rule: Any) -> Callable[..., Any]:
 
     Numba's own dispatch knows a tuple by its class's name, and would miss an edited class.
     """
-    return _for_class(kernel, type(rule), *map(type, rule))  # type: ignore[arg-type]
+    return _for_class(kernel, current_class(rule), *map(type, rule))  # type: ignore[arg-type]
+
+
+def current_class(rule: Any) -> Any:
+    """The class to compile: for a user's rule, a new one when a global that it reads changes."""
+    if _is_stock(cls := type(rule)):
+        return cls
+    return _subclass(cls, tuple(constants_of(rules.method_of(cls, name)) for name in _METHODS))
+
+
+@functools.cache
+def _subclass(cls: Any, constants: Hashable) -> Any:
+    return type(cls.__name__, (cls,), {"__module__": cls.__module__, "__slots__": ()})
 
 
 @functools.cache
 def _for_class(kernel: Any, rule: Any, *kinds: type) -> Callable[..., Any]:
     try:
-        return direct(kernel, rule=numba.typeof(rule(*(kind() for kind in kinds))))  # type: ignore[no-any-return]
+        return direct(kernel, rule=numba.typeof(rule._make(kind() for kind in kinds)))  # type: ignore[no-any-return]
     except numba.core.errors.TypingError as error:
-        reason = "must have methods that Numba can compile: arithmetic, loops and math"
+        reason = (
+            "must have methods that Numba can compile: they use arithmetic, loops and math, "
+            "change only the weights, and return a number"
+        )
         raise refuse("rule", rule.__name__, reason) from error

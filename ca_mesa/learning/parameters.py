@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ca_mesa.domains import OneOf, OrNone, Real, Series, Whole, refuse
-from ca_mesa.learning.catalogue import RULES
 from ca_mesa.learning.choices import GameChoice, RuleChoice, as_game
 from ca_mesa.learning.games import Game
+from ca_mesa.learning.rules import RULES
 from ca_mesa.networks.choice import NODES, Shape
 from ca_mesa.parameters import parameter, without_nones
 
@@ -22,7 +22,7 @@ RULE_PARAMETERS = tuple(dict.fromkeys(name for rule in RULES.values() for name i
 
 def _of_rules(name: str, domain: Any, words: str) -> Any:
     usual = next(rule.defaults[name] for rule in RULES.values() if name in rule.defaults)
-    return parameter(None, domain, f"{words}; none is {usual:g}")
+    return parameter(None, domain, f"{words}; default: {usual:g}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,18 +32,18 @@ class Parameters(Shape):
     game: str | Game = parameter("guzzler", GameChoice(), "What the actions are, and what they pay")
     rule: Any = parameter("reinforcement", RuleChoice(), "How everyone learns")
     n_learners: int = parameter(
-        None, OrNone(NODES), "How many learn; none is 100, or 10 in a game with spillover"
+        None, OrNone(NODES), "How many learn; default: 100, or 10 in a game with spillover"
     )
     matching: str = parameter(
         None,
         OrNone(OneOf(MATCHINGS)),
-        "Who meets whom; none is fixed pairs for a payoff table under individual learning, "
+        "Who meets whom; default: fixed pairs for a payoff table under individual learning, "
         "the network if one is given, and otherwise all",
     )
     start: tuple[float, ...] | None = parameter(
         None,
         OrNone(Series(Real(0, 1), "action")),
-        "The chance of each action in round 1, the row player's first; none is even",
+        "The chance of each action in round 1, the row player's first; default: even",
     )
     max_rounds: int = parameter(1000, Whole(1, 10**9), "How many rounds are played")
     gamma: float = _of_rules("gamma", _POSITIVE, "In reinforcement, the rate of adjustment")
@@ -63,7 +63,7 @@ class Parameters(Shape):
     sensitivity: float = _of_rules(
         "sensitivity",
         OrNone(Real(0, 1e12)),
-        "In EWA and fictitious play (10^9), the logit's lambda",
+        "In EWA, and in fictitious play where it is 10^9, the logit's lambda",
     )
     initial_experience: float = _of_rules(
         "initial_experience", OrNone(Real(0, 1e9)), "In EWA, the experience N at first"
@@ -113,9 +113,7 @@ class Parameters(Shape):
 
 
 def has_trait(rule: Any, trait: str) -> bool:
-    if isinstance(rule, str):
-        return trait in RULES[rule].traits
-    return bool(getattr(rule, trait, False))
+    return bool(getattr(RULES[rule].rule if isinstance(rule, str) else rule, trait, False))
 
 
 def _rule_values(rule: Any, values: dict[str, Any]) -> dict[str, float]:

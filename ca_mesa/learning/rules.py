@@ -5,15 +5,13 @@
 ``first_weight(share, n_actions)``  an action's first weight; usually in proportion to its share,
                                     with a mean of ``initial_weight``, or of 1 without that field
 
-Numba compiles the methods, so they keep to arithmetic, loops and ``math``. A rule's traits, which
-are in the catalogue or are attributes of a user's class, say what it needs: ``sees_foregone``,
-``is_social``, and ``is_infinite`` for a population that follows its chances exactly.
+Numba compiles the methods, so they keep to arithmetic, loops and ``math``. A rule's traits are
+attributes that say what it needs: ``sees_foregone``, ``is_social``, and ``is_infinite`` for a
+population that follows its chances exactly. This module imports nothing heavy.
 """
 
 import math
 from typing import Any, NamedTuple
-
-from numba.extending import register_jitable
 
 LEAST_WEIGHT = 1e-6  # the chapter needs weights above zero, and gives no floor
 _TINY = 1e-200  # keeps what is forgotten for ever from underflowing
@@ -31,43 +29,39 @@ class Lesson(NamedTuple):
     earnings: Any  # with is_social: what those it sees earned in all, by action
 
 
-@register_jitable(inline="always")
-def _reinforce(weights: Any, lesson: Lesson, gamma: float, aspiration: float) -> None:
-    changed = weights[lesson.chosen] + gamma * (lesson.reward - aspiration)
-    weights[lesson.chosen] = max(changed, LEAST_WEIGHT)
-
-
 class Reinforcement(NamedTuple):
     """The chosen action gains weight by how far its reward beats a fixed aspiration."""
 
-    gamma: float
-    aspiration: float
-    initial_weight: float
+    gamma: float = 0.1
+    aspiration: float = 0.0
+    initial_weight: float = 5.0
 
     def learn(self, weights: Any, lesson: Lesson) -> float:
-        _reinforce(weights, lesson, self.gamma, self.aspiration)
+        changed = weights[lesson.chosen] + self.gamma * (lesson.reward - self.aspiration)
+        weights[lesson.chosen] = max(changed, LEAST_WEIGHT)
         return 0.0
 
 
 class EndogenousReinforcement(NamedTuple):
     """After round 1, the aspiration is the mean of the learner's rewards so far."""
 
-    gamma: float
-    aspiration: float
-    initial_weight: float
+    gamma: float = 0.1
+    aspiration: float = 0.0
+    initial_weight: float = 5.0
 
     def learn(self, weights: Any, lesson: Lesson) -> float:
         aspiration = lesson.memory if lesson.round > 1 else self.aspiration
-        _reinforce(weights, lesson, self.gamma, aspiration)
+        changed = weights[lesson.chosen] + self.gamma * (lesson.reward - aspiration)
+        weights[lesson.chosen] = max(changed, LEAST_WEIGHT)
         return lesson.memory + (lesson.reward - lesson.memory) / lesson.round
 
 
 class RothErev(NamedTuple):
     """As published: part of the reward spreads evenly over the actions not chosen."""
 
-    forgetting: float
-    experimentation: float
-    initial_weight: float
+    forgetting: float = 0.1
+    experimentation: float = 0.2
+    initial_weight: float = 5.0
 
     def learn(self, weights: Any, lesson: Lesson) -> float:
         gain = lesson.reward - lesson.least
@@ -82,9 +76,10 @@ class RothErev(NamedTuple):
 class RothErevForegone(NamedTuple):
     """As the chapter tells it: an action not chosen gains part of what it would have paid."""
 
-    forgetting: float
-    experimentation: float
-    initial_weight: float
+    forgetting: float = 0.1
+    experimentation: float = 0.2
+    initial_weight: float = 5.0
+    sees_foregone = True  # type: ignore[misc]
 
     def learn(self, weights: Any, lesson: Lesson) -> float:
         for a in range(len(weights)):
@@ -97,11 +92,12 @@ class RothErevForegone(NamedTuple):
 class EWA(NamedTuple):
     """Camerer and Ho's experience-weighted attraction. Its memory is their N."""
 
-    phi: float
-    delta: float
-    rho: float
-    sensitivity: float
-    initial_experience: float
+    phi: float = 0.9
+    delta: float = 0.5
+    rho: float = 0.9
+    sensitivity: float = 2.0
+    initial_experience: float = 1.0
+    sees_foregone = True  # type: ignore[misc]
 
     def first_weight(self, share: float, n_actions: int) -> float:
         return math.log(max(share * n_actions, 1e-9)) / max(self.sensitivity, 1e-9)
@@ -122,10 +118,42 @@ class EWA(NamedTuple):
 class Replicator(NamedTuple):
     """P'(K) = P(K) x reward(K) / mean reward, where the numerator is what K's players earned."""
 
+    is_infinite: bool = False
+    is_social = True  # type: ignore[misc]
+
     def learn(self, weights: Any, lesson: Lesson) -> float:
         for a in range(len(weights)):
             weights[a] = lesson.earnings[a]
         return 0.0
+
+
+class Named(NamedTuple):
+    """A rule that has a name, at its defaults. The fields in ``fixed`` cannot be set."""
+
+    words: str
+    rule: Any
+    fixed: tuple[str, ...] = ()
+
+    @property
+    def defaults(self) -> dict[str, float]:
+        return {n: value for n, value in self.rule._asdict().items() if n not in self.fixed}
+
+
+RULES = {
+    "reinforcement": Named("Reinforcement", Reinforcement()),
+    "endogenous": Named("Reinforcement, endogenous", EndogenousReinforcement()),
+    "replicator": Named("Replicator", Replicator(is_infinite=True), ("is_infinite",)),
+    "finite_replicator": Named("Replicator, finite", Replicator(), ("is_infinite",)),
+    "roth_erev": Named("Roth-Erev", RothErev()),
+    "roth_erev_foregone": Named("Roth-Erev, as in the chapter", RothErevForegone()),
+    "ewa": Named("EWA", EWA()),
+    # So sensitive that it plays a best reply, and yet rounding does not break a tie.
+    "fictitious_play": Named(
+        "Fictitious play",
+        EWA(phi=1.0, delta=1.0, rho=1.0, sensitivity=1e9, initial_experience=0.0),
+        ("phi", "delta", "rho", "initial_experience"),
+    ),
+}
 
 
 def method_of(rule_class: Any, name: str) -> Any:

@@ -7,6 +7,7 @@ from ca_mesa.compiled.draws import COIN_SIDES, coin, stream
 from ca_mesa.compiled.kernels import inlined, kernel
 from ca_mesa.compiled.loops import first, span
 from ca_mesa.learning import dispatch, meetings
+from ca_mesa.learning.dispatch import frozen
 from ca_mesa.learning.meetings import role_of
 from ca_mesa.learning.rules import Lesson
 from ca_mesa.learning.state import CHOOSE, NETWORK, PLAY, State
@@ -75,7 +76,7 @@ def learn(s: State, lo: int, hi: int, rule: Any) -> None:
 @inlined
 def _learn(s: State, i: int, rule: Any, n_actions: int, payoffs: Any) -> None:
     role, weights = role_of(s, i), first(s.weights[i], n_actions)
-    seen = first(payoffs, n_actions), first(s.earnings[role], n_actions)
+    seen = frozen(first(payoffs, n_actions)), frozen(first(s.earnings[role], n_actions))
     lesson = Lesson(
         s.round + 1, uint32(s.choice[i]), s.payoff[i], s.memory[i], s.least[role], *seen
     )

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.domains import refuse
-from ca_mesa.learning.catalogue import RULES
 from ca_mesa.learning.outcomes import Outcomes
 from ca_mesa.learning.parameters import Parameters, has_trait
+from ca_mesa.learning.rules import RULES
 from ca_mesa.learning.state import State
 from ca_mesa.records import read_only
 

@@ -59,10 +59,10 @@ class Shape(Settings):
     rewiring: float | None = parameter(
         None,
         OrNone(Real(0, 1)),
-        "In small_world and communities, the share of links redrawn at random; none is 0.1",
+        "In small_world and communities, the share of links redrawn at random; default: 0.1",
     )
     n_communities: int | None = parameter(
-        None, OrNone(Whole(2, 10_000)), "In communities, how many there are; none is 5"
+        None, OrNone(Whole(2, 10_000)), "In communities, how many there are; default: 5"
     )
 
     @classmethod

@@ -9,10 +9,10 @@ from ca_mesa.domains import ParameterError
 from ca_mesa.domains import as_text as value_as_text
 from ca_mesa.experiments.summaries import summarise
 from ca_mesa.experiments.sweeps import sweep
-from ca_mesa.learning.catalogue import RULES
 from ca_mesa.learning.choices import as_game
 from ca_mesa.learning.games import GAMES
 from ca_mesa.learning.parameters import Parameters
+from ca_mesa.learning.rules import RULES
 from ca_mesa.learning.view import rule_in_words
 
 

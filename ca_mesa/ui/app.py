@@ -8,7 +8,7 @@ from typing import Any
 import solara
 
 from ca_mesa.domains import ParameterError
-from ca_mesa.learning.catalogue import RULES
+from ca_mesa.learning.rules import RULES
 from ca_mesa.learning.simulation import learn
 from ca_mesa.tables import as_csv
 from ca_mesa.ui import server, uploads

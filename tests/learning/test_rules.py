@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from ca_mesa import Game, Learner, LearningModel, ParameterError, learn, sweep
-from ca_mesa.learning.catalogue import RULES
+from ca_mesa.learning.rules import RULES
 from tests.support import python
 
 FINITE_RULES = [rule for rule in RULES if rule != "replicator"]
@@ -239,6 +239,41 @@ def test_a_rule_of_ones_own_and_the_same_class_edited():
         return learn(rule=Stubborn(), max_rounds=2).first_share
 
     assert (first_share(1), first_share(4)) == pytest.approx((0.75, 0.9))
+
+
+BONUS = np.array([1.0])
+
+
+def test_a_rule_reads_its_globals_as_they_are_now(monkeypatch):
+    class Stubborn(NamedTuple):
+        def learn(self, weights, lesson):
+            weights[0] += BONUS[0]
+            return 0.0
+
+    assert learn(rule=Stubborn(), max_rounds=2).first_share == pytest.approx(0.75)
+    monkeypatch.setitem(globals(), "BONUS", np.array([4.0]))
+    assert learn(rule=Stubborn(), max_rounds=2).first_share == pytest.approx(0.9)
+
+
+def test_a_rule_cannot_reach_past_its_own_weights():
+    class Reaching(NamedTuple):
+        place: int
+
+        def learn(self, weights, lesson):
+            weights[self.place] += 1
+            return 0.0
+
+    class Scribbling(NamedTuple):
+        def learn(self, weights, lesson):
+            lesson.payoffs[0] = 9
+            return 0.0
+
+    assert learn(rule=Reaching(-2), max_rounds=2).first_share == pytest.approx(0.75)
+    for index in (2, -3, 10**12):
+        with pytest.raises(IndexError):
+            learn(rule=Reaching(index))
+    with pytest.raises(ParameterError, match="change only the weights"):
+        learn(rule=Scribbling())
 
 
 def test_a_rule_with_senseless_odds_is_stopped():

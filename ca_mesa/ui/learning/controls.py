@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ca_mesa.domains import ParameterError, refuse
-from ca_mesa.learning.catalogue import RULES
 from ca_mesa.learning.choices import GameChoice, as_game
 from ca_mesa.learning.games import GAMES, Game
 from ca_mesa.learning.parameters import Parameters
+from ca_mesa.learning.rules import RULES
 from ca_mesa.ui import uploads
 from ca_mesa.ui.forms import Control, Form, network_controls, steps
 from ca_mesa.ui.playback import MAX_ROUNDS
