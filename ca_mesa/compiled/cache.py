@@ -21,6 +21,7 @@ import numba
 from numba.core import serialize, types
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.types.containers import BaseTuple
 from numba.misc.appdirs import user_cache_dir
 
 from ca_mesa.compiled import sources
@@ -97,8 +98,8 @@ def _unpacked(part: Any) -> Iterator[Any]:
             inner = [cell.cell_contents for cell in part.__closure__ or ()]
         elif isinstance(part, types.Dispatcher):
             inner = [part.dispatcher]
-        elif isinstance(part, types.BaseTuple):
-            inner = [*part.types, getattr(part, "instance_class", None)]
+        elif isinstance(part, BaseTuple):
+            inner = [*part, getattr(part, "instance_class", None)]
         else:
             inner = []
     for one in inner:

@@ -75,12 +75,13 @@ def for_rule(kernel: Any, rule: Any) -> Callable[..., Any]:
 
     Numba's own dispatch knows a tuple by its class's name, and would miss an edited class.
     """
-    return _for_class(kernel, current_class(rule), *map(type, rule))  # type: ignore[arg-type]
+    return _for_class(kernel, current_class(rule), *map(type, rule))
 
 
 def current_class(rule: Any) -> Any:
     """The class to compile: for a user's rule, a new one when a global that it reads changes."""
-    if _is_stock(cls := type(rule)):
+    cls: Any = type(rule)
+    if _is_stock(cls):
         return cls
     return _subclass(cls, tuple(constants_of(rules.method_of(cls, name)) for name in _METHODS))
 

@@ -113,7 +113,9 @@ class Parameters(Shape):
 
 
 def has_trait(rule: Any, trait: str) -> bool:
-    return bool(getattr(RULES[rule].rule if isinstance(rule, str) else rule, trait, False))
+    if isinstance(rule, str):
+        return trait in RULES[rule].traits
+    return bool(getattr(rule, trait, False))
 
 
 def _rule_values(rule: Any, values: dict[str, Any]) -> dict[str, float]:

@@ -5,9 +5,11 @@
 ``first_weight(share, n_actions)``  an action's first weight; usually in proportion to its share,
                                     with a mean of ``initial_weight``, or of 1 without that field
 
-Numba compiles the methods, so they keep to arithmetic, loops and ``math``. A rule's traits are
-attributes that say what it needs: ``sees_foregone``, ``is_social``, and ``is_infinite`` for a
-population that follows its chances exactly. This module imports nothing heavy.
+Numba compiles the methods, so they keep to arithmetic, loops and ``math``. A rule's traits, which
+are in ``RULES`` or are attributes of a user's class, say what it needs: ``sees_foregone``,
+``is_social``, and ``is_infinite`` for a population that follows its chances exactly.
+
+This module imports nothing heavy.
 """
 
 import math
@@ -79,7 +81,6 @@ class RothErevForegone(NamedTuple):
     forgetting: float = 0.1
     experimentation: float = 0.2
     initial_weight: float = 5.0
-    sees_foregone = True  # type: ignore[misc]
 
     def learn(self, weights: Any, lesson: Lesson) -> float:
         for a in range(len(weights)):
@@ -97,7 +98,6 @@ class EWA(NamedTuple):
     rho: float = 0.9
     sensitivity: float = 2.0
     initial_experience: float = 1.0
-    sees_foregone = True  # type: ignore[misc]
 
     def first_weight(self, share: float, n_actions: int) -> float:
         return math.log(max(share * n_actions, 1e-9)) / max(self.sensitivity, 1e-9)
@@ -118,9 +118,6 @@ class EWA(NamedTuple):
 class Replicator(NamedTuple):
     """P'(K) = P(K) x reward(K) / mean reward, where the numerator is what K's players earned."""
 
-    is_infinite: bool = False
-    is_social = True  # type: ignore[misc]
-
     def learn(self, weights: Any, lesson: Lesson) -> float:
         for a in range(len(weights)):
             weights[a] = lesson.earnings[a]
@@ -132,6 +129,7 @@ class Named(NamedTuple):
 
     words: str
     rule: Any
+    traits: tuple[str, ...] = ()
     fixed: tuple[str, ...] = ()
 
     @property
@@ -142,16 +140,19 @@ class Named(NamedTuple):
 RULES = {
     "reinforcement": Named("Reinforcement", Reinforcement()),
     "endogenous": Named("Reinforcement, endogenous", EndogenousReinforcement()),
-    "replicator": Named("Replicator", Replicator(is_infinite=True), ("is_infinite",)),
-    "finite_replicator": Named("Replicator, finite", Replicator(), ("is_infinite",)),
+    "replicator": Named("Replicator", Replicator(), ("is_social", "is_infinite")),
+    "finite_replicator": Named("Replicator, finite", Replicator(), ("is_social",)),
     "roth_erev": Named("Roth-Erev", RothErev()),
-    "roth_erev_foregone": Named("Roth-Erev, as in the chapter", RothErevForegone()),
-    "ewa": Named("EWA", EWA()),
+    "roth_erev_foregone": Named(
+        "Roth-Erev, as in the chapter", RothErevForegone(), ("sees_foregone",)
+    ),
+    "ewa": Named("EWA", EWA(), ("sees_foregone",)),
     # So sensitive that it plays a best reply, and yet rounding does not break a tie.
     "fictitious_play": Named(
         "Fictitious play",
         EWA(phi=1.0, delta=1.0, rho=1.0, sensitivity=1e9, initial_experience=0.0),
-        ("phi", "delta", "rho", "initial_experience"),
+        ("sees_foregone",),
+        fixed=("phi", "delta", "rho", "initial_experience"),
     ),
 }
 
