@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ca_mesa.networks.files import read_network as read_network
     from ca_mesa.staged.schedule import SteppingError as SteppingError
     from ca_mesa.studies.rule_table import compare_rules as compare_rules
+    from ca_mesa.tables import Doubt as Doubt
 
 __version__ = "0.2.0"
 _IMPORTED_AT = time.time()  # a source file that is newer may not be the code that runs
@@ -53,6 +54,7 @@ _HOMES = {
     "learn": "learning.simulation",
     "plot_summary": "figures.summary",
     "read_network": "networks.files",
+    "Doubt": "tables",
     "simulate": "herding.simulation",
     "spread": "contagion.simulation",
     "summarise": "experiments.summaries",

@@ -62,14 +62,13 @@ def test_a_heading_never_becomes_an_edge(heading, tmp_path):
     [
         ("a.csv", "giver,taker\nann,bo\nbo,cy", "may be a heading or a link"),
         ("a.csv", "from,to\nann,bo\ncy,", "line 3: a link needs two names"),
-        ("a.csv", ",a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0", "this is a matrix"),
         ("a.csv", "from,to\n1,2.0\n2,1", "would be two nodes"),
         ("a.csv", "from,to\nAnn,bo\nbo,ann", "'ann' and 'Ann' would be two nodes"),
         ("a.csv", "", "there are no links"),
-        ("a.xlsx", b"PK\x03\x04\0\0\0\xff\xfe\x81", "not plain text"),
+        ("a.xlsx", b"PK\x03\x04\0\0\0\xff\xfe\x81", "cannot be read"),
         ("a.graphml", "<graphml", "cannot be read"),
         ("a.gml", "graph [ node [", "cannot be read"),
-        ("a.net", "*Vertices 999999999999", "cannot be read"),
+        ("a.net", "*Vertices 999999999999", "over the limit"),
     ],
 )
 def test_a_bad_file_names_the_cause(name, content, reason, tmp_path):

@@ -9,13 +9,14 @@ from ca_mesa import __version__
 from ca_mesa.cli.app import app
 from ca_mesa.cli.fit import fit
 from ca_mesa.cli.game import game
-from ca_mesa.cli.options import protect_files
+from ca_mesa.cli.options import as_flag, protect_files
 from ca_mesa.cli.results import export, replay, summary
 from ca_mesa.cli.run import learn, run, spread
 from ca_mesa.cli.studies import reproduce, study
 from ca_mesa.cli.sweep import sweep
 from ca_mesa.domains import ParameterError
 from ca_mesa.experiments import SweepError
+from ca_mesa.tables import Doubt
 
 
 @click.group(
@@ -38,6 +39,8 @@ def main() -> None:
         click.echo(bare.format_message())
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
+    except Doubt as doubt:
+        _fail(str(doubt.worded(as_flag)), 2)
     except ParameterError as error:
         _fail(str(error), 2)
     except (OSError, SweepError) as error:

@@ -2,12 +2,14 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ca_mesa.networks.options import Reading
 from ca_mesa.parameters import declarations
 
 
@@ -32,6 +34,22 @@ def parameter_options(cls: Any) -> Callable[[click.Command], click.Command]:
 def parsed(cls: Any, texts: Mapping[str, str | None]) -> dict[str, Any]:
     declared = declarations(cls)
     return {name: declared[name].domain.parse(t) for name, t in texts.items() if t is not None}
+
+
+def parsed_with_reading(cls: Any, texts: Mapping[str, str | None]) -> dict[str, Any]:
+    """The same for a command that also has the options of ``Reading``, for its network's file."""
+    reading = parsed(Reading, {name: texts[name] for name in declarations(Reading)})
+    given = parsed(cls, {n: text for n, text in texts.items() if n not in declarations(Reading)})
+    if reading and "." not in given.get("network", ""):
+        flag = f"--{next(iter(reading)).replace('_', '-')}"
+        raise click.UsageError(f"{flag} says how to read a file, so give one as --network")
+    return given | {"network": {"file": given["network"], **reading}} if reading else given
+
+
+def as_flag(option: str, value: str) -> str:
+    """An option and its value, as they are typed in any shell."""
+    quoted = value if re.fullmatch(r"[\w.,+-]+", value) else f'"{value}"'
+    return f"--{option.replace('_', '-')} {quoted}"
 
 
 def listed(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:

@@ -17,7 +17,7 @@ from ca_mesa.domains import OneOf, ParameterError, Whole, as_text, check_names, 
 from ca_mesa.experiments.models import MODELS, Model
 from ca_mesa.networks.network import Network
 from ca_mesa.parameters import SEED, SEED_BITS, declarations
-from ca_mesa.tables import TextFile
+from ca_mesa.tables import Doubt, TextFile
 
 MAX_RUNS = 10_000_000
 _KEYS = ("model", "seed", "replicates", "paired", "history", "history_at", "fixed", "grid", "cases")
@@ -132,11 +132,27 @@ class Design:
             value = [None if item == "none" else item for item in value]
         elif isinstance(value, str):
             value = domain.parse(value)
+        if name == "network" and isinstance(value, Mapping) and "file" in _table(name, value):
+            options = _table(name, value)
+            return self._network(options.pop("file"), options)
+        if name == "network" and isinstance(value, str) and "." in value:
+            return self._network(value, {})
         if domain.kind is str and isinstance(value, str) and "." in value:
             if value not in self._files:
                 self._files[value] = domain.clean(name, self._folder / value)
             return self._files[value]
         return None if value is None else domain.clean(name, value)
+
+    def _network(self, file: Any, options: dict[str, Any]) -> Any:
+        from ca_mesa.networks.files import read_network
+
+        if (key := f"{file}{options or ''}") not in self._files:
+            try:
+                self._files[key] = read_network(self._folder / str(file), **options)
+            except Doubt as doubt:
+                example = f"file = '{file}', {doubt.option} = \"{next(iter(doubt.values))}\""
+                raise doubt.with_context(after=f", as in network = {{{example}}}") from None
+        return self._files[key]
 
     def _history(self, columns: Any, rounds: Any) -> tuple[list[str], list[int] | None]:
         if isinstance(columns, bool):

@@ -1,6 +1,5 @@
 """People's choices as checked arrays, in order of person and period."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,16 +9,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ca_mesa.domains import refuse
+from ca_mesa.fitting.actions import action_numbers, actions_seen, coded, without_missed
 from ca_mesa.fitting.columns import Columns
 from ca_mesa.learning.games import MAX_ACTIONS, Game
-from ca_mesa.tables import number_in, plain_spelling
-
-_RARE = 1 / 200  # an action seen once in so many rows is more likely a slip of the finger
+from ca_mesa.tables.cells import is_missing, number_in, plain_spelling
 
 
 @dataclass(frozen=True)
 class Choices:
-    """A *spell* is one person's unbroken run of periods. Learning starts afresh in each."""
+    """A *spell* is one person's periods in one session. Learning starts afresh in each.
+
+    A missed round is left out, and the spell goes on.
+    """
 
     actions: tuple[str, ...]
     spell_starts: NDArray[np.int64]
@@ -30,77 +31,137 @@ class Choices:
     payoffs: NDArray[np.float64]  # situations x actions; zeros if foregone payoffs are unknown
     knows_foregone: bool
     least: float
+    rows: NDArray[np.int64]  # each choice's place in the cells of the Columns
+    periods: NDArray[np.int64]
+    n_missed: int  # rows with no choice, and periods skipped within a spell
 
 
 def checked_choices(
     table: Columns, game: Game | None, actions: Sequence[str] | None, values: Mapping[str, float]
 ) -> Choices:
-    for use, cells in table.cells.items():
-        if "" in cells:
-            raise table.error(f"{table.headings[use]} is empty", table.lines[cells.index("")])
     if game and (game.column_payoffs or game.spillover):
         raise refuse("game", game.name, "must be a symmetric table, or alternatives, to be fitted")
     if game and actions:
         raise refuse("actions", actions, "must be left out, since the game names them")
-    names = game.actions if game else tuple(actions or _actions_seen(table))
+    listed = actions.split(",") if isinstance(actions, str) else actions or ()
+    names = game.actions if game else tuple(str(action).strip() for action in listed)
+    choices = without_missed(table, table.cells["choice"], names)
+    if not any(choices):
+        raise table.error(f"{table.headings['choice']} is empty in every row")
+    order, spells, periods, n_skipped = _in_order(table)
+    opponents = without_missed(table, _opponents(table, choices, periods), names)
+    names = names or tuple(actions_seen(table, choices, opponents))
     if not 2 <= len({name.lower() for name in names}) == len(names) <= MAX_ACTIONS:
         raise refuse("actions", names, f"must be from 2 to {MAX_ACTIONS} different names")
-    chosen = _action_numbers(table, "choice", names)
-    against = _action_numbers(table, "opponent", names) if "opponent" in table.cells else None
-    rewards = _numbers(table, "payoff", values) if "payoff" in table.cells else None
-    payoffs = _payoff_table(table, game, len(names), chosen, against, rewards)
-    situations = against if against is not None and len(payoffs) > 1 else np.zeros_like(chosen)
-    if rewards is None:
-        if np.isnan(payoffs).any():
-            raise table.error(
-                "payoffs are unknown: name a payoff column, or a game and an opponent column"
-            )
-        rewards = payoffs[situations, chosen]
-    knows_foregone = not np.isnan(payoffs).any()
-    least = min(rewards.min(), payoffs.min() if knows_foregone else np.inf)
-    order, starts, subjects = _spells(table)
-    arrays = chosen[order], rewards[order], situations[order], np.nan_to_num(payoffs)
-    return Choices(names, starts, subjects, *arrays, knows_foregone, float(least))
-
-
-def _codes(cells: list[str]) -> tuple[NDArray[np.int64], list[str]]:
-    raw, texts = pd.factorize(np.array(cells, object))
-    codes, names = pd.factorize(
-        np.array([plain_spelling(text) for text in texts], object), sort=True
+    chosen = action_numbers(table, choices, names)
+    made = chosen >= 0
+    against = action_numbers(table, opponents, names)[made] if opponents else None
+    rewards, situations, payoffs = _payoffs(
+        table.only(made), game, len(names), chosen[made], against, values
     )
-    return codes[raw], list(names)
+    knows_foregone = not np.isnan(payoffs).any()
+    rows = order[made[order]]
+    among_made = (np.cumsum(made) - 1)[rows]
+    starts = np.flatnonzero(np.concatenate([[True], np.diff(spells[rows]) != 0, [True]]))
+    subjects = coded(table.cells["subject"])[0][rows[starts[:-1]]]
+    return Choices(
+        actions=names,
+        spell_starts=starts,
+        spell_subjects=np.unique(subjects, return_inverse=True)[1],
+        chosen=chosen[rows],
+        rewards=rewards[among_made],
+        situations=situations[among_made],
+        payoffs=np.nan_to_num(payoffs),
+        knows_foregone=knows_foregone,
+        least=float(min(rewards.min(), payoffs.min() if knows_foregone else np.inf)),
+        rows=rows,
+        periods=periods[rows],
+        n_missed=n_skipped + int((~made).sum()),
+    )
 
 
-def _actions_seen(table: Columns) -> list[str]:
-    counts = Counter(map(plain_spelling, table.cells["choice"] + table.cells.get("opponent", [])))
-    rarest = min(counts, key=counts.__getitem__)
-    if counts[rarest] <= 2 and counts[rarest] < _RARE * len(table.lines):
-        return sorted(name for name, count in counts.items() if count > counts[rarest]) or [rarest]
-    return sorted(counts)
+def _in_order(
+    table: Columns,
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64], int]:
+    """The rows' order, each row's spell and period, and how many periods have no row."""
+    for use in {"subject", "session"} & table.cells.keys():
+        if blank := [cell for cell in set(table.cells[use]) if is_missing(cell)]:
+            line = table.lines[min(map(table.cells[use].index, blank))]
+            raise table.error(f"{table.headings[use]} is empty", line)
+    subjects, numbers = coded(table.cells["subject"])[0], _numbers(table, "period", {})
+    periods = numbers.astype(np.int64)
+    if len(broken := np.flatnonzero(periods != numbers)):
+        reason = f"{table.headings['period']} must be a whole number, not {numbers[broken[0]]:g}"
+        raise table.error(reason, table.lines[broken[0]])
+    sessions = coded(table.cells["session"])[0] if "session" in table.cells else 0 * subjects
+    spells = subjects * (sessions.max() + 1) + sessions
+    order = np.lexsort((periods, spells))
+    goes_on = np.flatnonzero(np.diff(spells[order]) == 0)
+    steps = np.diff(periods[order])[goes_on]
+    if len(steps) and steps.min() != 1:
+        before, row = order[goes_on[steps.argmin()] :][:2]
+        who = f"{table.headings['subject']} {table.cells['subject'][row]}"
+        reason = f"{who} goes from period {periods[before]} to {periods[row]}, and nobody by one"
+        if not steps.min():
+            reason = (
+                f"{who} has period {periods[row]} twice, here and at {table.lines[before]}; "
+                "if people played several times, or in several groups, name the session column"
+            )
+        raise table.error(reason, table.lines[row])
+    return order, spells, periods, int((steps - 1).sum())
 
 
-def _action_numbers(table: Columns, use: str, actions: Sequence[str]) -> NDArray[np.int64]:
-    """An action may be written as its first letters, if no other starts so."""
-    codes, texts = _codes(table.cells[use])
-    known, numbers = [plain_spelling(action) for action in actions], []
-    for code, text in enumerate(texts):
-        fitting = [a for a, name in enumerate(known) if text.isalpha() and name.startswith(text)]
-        if text not in known and len(fitting) != 1:
-            reason = f"unknown action {text!r}: the actions are {', '.join(actions)}"
-            advice = "if it is a real one, list the actions"
-            raise table.error(f"{reason}; {advice}", table.lines[(codes == code).argmax()])
-        numbers.append(known.index(text) if text in known else fitting[0])
-    return np.array(numbers)[codes]
+def _opponents(table: Columns, choices: list[str], periods: NDArray[np.int64]) -> list[str]:
+    """The other's action in each row. A column that pairs people off gives their choices."""
+    if "opponent" not in table.cells:
+        return []
+    sessions = table.cells.get("session", [""] * len(choices))
+    own, others = (
+        list(zip(sessions, periods.tolist(), map(plain_spelling, cells), strict=True))
+        for cells in (table.body.column(table.places["subject"][0]), table.cells["opponent"])
+    )
+    row_of = {key: row for row, key in enumerate(own)}
+    partners = [row_of.get(key) for key in others]
+    pairs = [(row, other) for row, other in enumerate(partners) if other is not None]
+    if len(pairs) > len(own) / 2 and all(partners[b] == a != b for a, b in pairs):
+        return ["" if other is None else choices[other] for other in partners]
+    return table.cells["opponent"]
+
+
+def _payoffs(
+    table: Columns,
+    game: Game | None,
+    n_actions: int,
+    chosen: NDArray[np.int64],
+    against: NDArray[np.int64] | None,
+    values: Mapping[str, float],
+) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.float64]]:
+    """Each row's reward and situation, and the payoffs of every action in each situation."""
+    rewards = _numbers(table, "payoff", values) if "payoff" in table.cells else None
+    if against is not None and against.min() < 0:
+        if rewards is None:
+            reason = "the opponent's action is missing, and so the payoff; name a payoff column"
+            raise table.error(reason, table.lines[against.argmin()])
+        against = None  # what else one could have earned is not known in every round
+    payoffs = _payoff_table(table, game, n_actions, chosen, against, rewards)
+    situations = against if against is not None and len(payoffs) > 1 else np.zeros_like(chosen)
+    if rewards is None and np.isnan(payoffs).any():
+        raise table.error(
+            "payoffs are unknown: name a payoff column, or a game and an opponent column"
+        )
+    return payoffs[situations, chosen] if rewards is None else rewards, situations, payoffs
 
 
 def _numbers(table: Columns, use: str, values: Mapping[str, float]) -> NDArray[np.float64]:
-    codes, texts = pd.factorize(np.array(table.cells[use], object))
+    if "" in (cells := table.cells[use]):
+        raise table.error(f"{table.headings[use]} is empty", table.lines[cells.index("")])
+    codes, texts = pd.factorize(np.array(cells, object))
     given = {plain_spelling(word): value for word, value in values.items()}
     each = [given.get(plain_spelling(text), number_in(text)) for text in texts]
     numbers: NDArray[np.float64] = np.array(each, float)[codes]
     if len(wrong := np.flatnonzero(~(np.abs(numbers) <= 1e9))):
         advice = "; give words their values, as in win=2,tie=1,lose=0" * (use == "payoff")
-        reason = f"{table.headings[use]} must be a plain number, not {table.cells[use][wrong[0]]!r}"
+        reason = f"{table.headings[use]} must be a plain number, not {cells[wrong[0]]!r}"
         raise table.error(reason + advice, table.lines[wrong[0]])
     return numbers
 
@@ -129,22 +190,3 @@ def _payoff_table(
             f"the payoff is {rewards[odd[0]]:g}, but {due:g} in the game", table.lines[odd[0]]
         )
     return unknown  # the payoffs do not follow from the two actions alone
-
-
-def _spells(table: Columns) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-    subjects, periods = _codes(table.cells["subject"])[0], _numbers(table, "period", {})
-    sessions = _codes(table.cells["session"])[0] if "session" in table.cells else 0 * subjects
-    order = np.lexsort((periods, sessions, subjects))
-    goes_on = (np.diff(subjects[order]) == 0) & (np.diff(sessions[order]) == 0)
-    for at in np.flatnonzero(goes_on & (np.diff(periods[order]) != 1)):
-        before, row = order[at], order[at + 1]
-        who = f"{table.headings['subject']} {table.cells['subject'][row]}"
-        reason = f"{who} has a gap: period {periods[row]:g} follows period {periods[before]:g}"
-        if periods[row] == periods[before]:
-            reason = (
-                f"{who} has period {periods[row]:g} twice, here and at {table.lines[before]}; "
-                "if people played several times, name the session column"
-            )
-        raise table.error(reason, table.lines[row])
-    starts = np.flatnonzero(np.concatenate([[True], ~goes_on, [True]]))
-    return order, starts, subjects[order][starts[:-1]]

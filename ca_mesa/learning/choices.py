@@ -6,10 +6,8 @@ import re
 from typing import Any
 
 from ca_mesa.domains import as_name, refuse
-from ca_mesa.learning.game_files import read_game
 from ca_mesa.learning.games import GAMES, Game, game_from
 from ca_mesa.learning.rules import RULES
-from ca_mesa.tables import TextFile
 
 
 class GameChoice:
@@ -28,7 +26,9 @@ class GameChoice:
         if isinstance(value, Game) or (isinstance(value, str) and value in GAMES):
             return value
         if isinstance(value, os.PathLike) or (isinstance(value, str) and "." in value):
-            return read_game(TextFile.read(os.fspath(value)))
+            from ca_mesa.learning.game_files import read_game
+
+            return read_game(os.fspath(value))
         if isinstance(value, str):
             raise refuse(name, value, f"must be {self}")
         return game_from(name, value)

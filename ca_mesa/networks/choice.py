@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ca_mesa.domains import OrNone, Real, Whole, as_name, refuse
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
 from ca_mesa.parameters import Settings, parameter
+from ca_mesa.tables import Doubt
 
 if TYPE_CHECKING:
     from ca_mesa.networks.network import Network
@@ -42,7 +44,16 @@ class NetworkChoice:
         from ca_mesa.networks.files import read_network
 
         if isinstance(value, os.PathLike) or (isinstance(value, str) and "." in value):
-            return read_network(value)
+            value = {"file": value}
+        if isinstance(value, Mapping):
+            options = dict(value)
+            if not isinstance(file := options.pop("file", None), str | os.PathLike):
+                raise refuse(name, value, "must have a file, beside the options for reading it")
+            try:
+                return read_network(file, **options)
+            except Doubt as doubt:
+                example = {"file": os.fspath(file), doubt.option: next(iter(doubt.values))}
+                raise doubt.with_context(after=f", as in {name}={example | options}") from None
         if not isinstance(value, nx.Graph):
             raise refuse(name, value, f"must be {self}")
         return Network.from_networkx(value)

@@ -1,91 +1,77 @@
-"""A user's network from a file: GraphML, GML, Pajek, or a list of edges."""
+"""A user's network from a file. Each format has its reader in ``formats``."""
 
-import dataclasses
-import io
-import re
-from collections import Counter
+import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
-
-from ca_mesa.networks.edge_lists import read_edge_list
+from ca_mesa.domains import refuse
+from ca_mesa.networks.formats import markup, matrix_market, pajek, tabular, ucinet
+from ca_mesa.networks.formats.ties import Ties, as_network
 from ca_mesa.networks.network import Network
-from ca_mesa.tables import FileError, TextFile, read_bytes
+from ca_mesa.networks.options import Reading
+from ca_mesa.tables.formats import File
+from ca_mesa.tables.text import MAX_BYTES, read_bytes
+
+_XML = r"\s*(<[?!][\s\S]*?)?<(\w+:)?"
+_NOTES = r"\s*([%#].*\n\s*)*"
+# A format, how its text begins, the suffixes that only it has, and its reader.
+_FORMATS: tuple[tuple[str, str, str, Callable[[File, str | None], Ties]], ...] = (
+    ("GraphML", _XML + "graphml", ".graphml .xml", markup.read_graphml),
+    ("GEXF", _XML + "gexf", ".gexf", markup.read_gexf),
+    ("GML", _NOTES + r"((creator|version)\b.*\s+)*graph\s*\[", ".gml", markup.read_gml),
+    ("Pajek", _NOTES + r"\*(network|vertices)\b", ".paj", pajek.read_pajek),
+    ("Matrix Market", r"\s*%+ ?MatrixMarket\b", "", matrix_market.read_matrix_market),
+    ("UCINET's DL", r"\s*dl\b[\s,]*(n[rcm]?\s*[=\s]\s*\d|format|title)", ".dl", ucinet.read_dl),
+)
 
 
-def read_network(path: str | Path | Any, directed: bool | None = None) -> Network:
-    """Read a network. Its ``notes`` say what was done with anything that the models ignore.
+def read_network(
+    path: str | os.PathLike[str], directed: bool | None = None, **options: Any
+) -> Network:
+    """Read a network from a file. A link from u to v means that u watches v.
 
-    An edge u -> v means that u watches v. ``directed`` overrules what the file says or implies.
+    Args:
+        path: An edge list, a matrix or lists of neighbours (as text, Excel, Stata or Parquet), or
+            a GraphML, GEXF, GML, Pajek, Matrix Market or DL file. It may be compressed.
+        directed: True is short for ``direction="one_way"``, and False for ``"two_way"``.
+        **options: ``layout``, ``direction``, ``columns``, ``least_weight``, ``heading``, ``part``,
+            ``missing``, ``spelling`` and ``comments``. A file that can be read in several ways
+            raises a ``Doubt``, which names the one that settles it.
+
+    Returns:
+        The network. Its ``description`` says what was read, and what was left out.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "class.csv")
+    ...     _ = path.write_text("ego,alter,tie\\nAnn,Bo,3\\nBo,Cy,2\\nCy,Ann,0")
+    ...     network = read_network(path, direction="one_way", least_weight=1)
+    >>> network.labels, network.n_links
+    (('Ann', 'Bo', 'Cy'), 2)
     """
-    return parse_network(Path(path).name, read_bytes(Path(path)), directed)
-
-
-def parse_network(name: str, content: bytes, directed: bool | None = None) -> Network:
-    reader = _READERS.get(Path(name).suffix.lower())
-    if reader is None:
-        return read_edge_list(TextFile.from_bytes(name, content), directed)
-    try:
-        graph = reader(name, content)
-    except (nx.NetworkXError, SyntaxError, ValueError, LookupError, StopIteration) as error:
-        raise FileError(f"{name} cannot be read: {str(error) or 'it ends too early'}") from None
     if directed is not None:
-        kind = nx.MultiDiGraph if directed else nx.MultiGraph
-        edges, graph = graph.edges(data=True), nx.create_empty_copy(kind(graph))
-        graph.add_edges_from(edges)
-    if not graph:
-        raise FileError(f"{name} holds no nodes")
-    return dataclasses.replace(Network.from_networkx(_named(graph), name), source=None)
+        if directed not in (True, False) or options.get("direction") is not None:
+            raise refuse("directed", directed, "must be True or False, or give direction alone")
+        options["direction"] = "one_way" if directed else "two_way"
+    reading = Reading.checked(**options)
+    return _network_in(File.of(Path(path).name, read_bytes(Path(path))), reading)
 
 
-def _named(graph: nx.Graph) -> nx.Graph:
-    """Call nodes by their label or name, if all have one and no two share it."""
-    for attribute in ("label", "name", "Label", "Name"):
-        names = nx.get_node_attributes(graph, attribute)
-        if len(Counter(map(str, names.values()))) == len(graph):
-            return nx.relabel_nodes(graph, {node: str(name) for node, name in names.items()})
-    return graph
+def parse_network(name: str, content: bytes, max_bytes: int = MAX_BYTES, **options: Any) -> Network:
+    """The same from a file's name and bytes. ``max_bytes`` limits what it may unpack to."""
+    reading = Reading.checked(**options)
+    return _network_in(File.of(name, content, max_bytes), reading)
 
 
-def _graphml(_: str, content: bytes) -> nx.Graph:
-    return nx.read_graphml(io.BytesIO(content), force_multigraph=True)
-
-
-def _gml(name: str, content: bytes) -> nx.Graph:
-    # Unless the file says multigraph, networkx refuses a repeated edge.
-    text = re.sub(r"^\s*multigraph\s+\d", "", TextFile.from_bytes(name, content).text, flags=re.M)
-    return nx.parse_gml(re.sub(r"\bgraph\s*\[", "graph [ multigraph 1", text, count=1), label="id")
-
-
-def _pajek(name: str, content: bytes) -> nx.Graph:
-    """networkx reads only one section of links, and numbers that are listed as vertices."""
-    file = TextFile.from_bytes(name, content)
-    lines = [line.strip() for line in file.text.splitlines()]
-    text = "\n".join(line for line in lines if line and not line.startswith("%"))
-    sections = [part.splitlines() for part in re.split(r"^(?=\*)", text, flags=re.M) if part]
-    heading, *vertices = next(s for s in sections if s[0].lower().startswith("*vertices"))
-    count = int(heading.split()[1])
-    if count > len(content):
-        raise ValueError(f"it declares {count:,} vertices, more than it could describe")
-    vertices = vertices or [f"{i} {i}" for i in range(1, count + 1)]
-    parts = [
-        nx.parse_pajek([heading, *vertices, *section])
-        for section in sections
-        if len(section) > 1 and not section[0].lower().startswith(("*vertices", "*network"))
-    ] or [nx.parse_pajek([heading, *vertices, "*edges"])]
-    unread = [
-        s[0] for s in sections if re.match(r"\*(?!(vertices|network|edges|arcs)\b)", s[0], re.I)
-    ]
-    if unread:
-        raise ValueError(f"the section {unread[0]} is not supported; use *Edges or *Arcs")
-    if any(len(part) != count for part in parts):
-        raise ValueError(f"its {count} vertices must have distinct names, and links must join them")
-    if any(part.is_directed() for part in parts):
-        parts = [part.to_directed() for part in parts]
-    graph = nx.create_empty_copy(parts[0])
-    graph.add_edges_from(edge for part in parts for edge in part.edges(data=True))
-    return graph
-
-
-_READERS = {".graphml": _graphml, ".xml": _graphml, ".gml": _gml, ".net": _pajek, ".paj": _pajek}
+def _network_in(file: File, reading: Reading) -> Network:
+    by_text = (entry for entry in _FORMATS if file.begins(entry[1]))
+    by_name = (entry for entry in _FORMATS if file.suffix in entry[2].split())
+    entry = next(by_text, None) or next(by_name, None)
+    if entry is None:
+        return as_network(file, tabular.read_table(file, reading), reading)
+    kind, _, _, reader = entry
+    file.refuse_options(f"in {kind} format", **reading.of_tables())
+    with file.parsed_as(kind):
+        ties = reader(file, reading.part)
+    return as_network(file, ties, reading)

@@ -6,10 +6,9 @@ import threading
 from cachetools import LRUCache
 
 from ca_mesa.domains import refuse
-from ca_mesa.learning.game_files import read_game
+from ca_mesa.learning.game_files import parse_game
 from ca_mesa.networks.files import parse_network
 from ca_mesa.networks.network import Network
-from ca_mesa.tables import TextFile
 
 MAX_BYTES = 3_000_000
 PREFIX = "upload-"
@@ -30,8 +29,8 @@ def receive(setting: str, name: str, content: bytes) -> str:
     if len(content) > MAX_BYTES:
         raise refuse(setting, name, f"must be at most {MAX_BYTES // 10**6} MB in the app")
     if setting.endswith("game"):
-        return str(read_game(TextFile.from_bytes(name[-80:], content)))
-    return keep(parse_network(name[-80:], content))
+        return str(parse_game(name[-80:], content, MAX_BYTES))
+    return keep(parse_network(name[-80:], content, MAX_BYTES))
 
 
 def find(key: str) -> Network:

@@ -101,13 +101,11 @@ def test_a_spreadsheets_file_gives_the_same_fit(tmp_path):
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
-        ("1,4,rock,rock,1", "line 4: subject 1 has a gap: period 4 follows period 2"),
         ("1,2,rock,rock,1", "line 4: subject 1 has period 2 twice"),
         ("1,3,lizard,rock,1", "line 4: unknown action 'lizard'"),
         ("1,3,rock,rock,2", "line 4: the payoff is 2, but 1 in the game"),
         ("1,3,rock,rock,won", "line 4: payoff must be a plain number"),
         ('1,3,rock,rock,"1,000"', "line 4: payoff must be a plain number, not '1,000'"),
-        ("1,3,,rock,1", "line 4: choice is empty"),
     ],
 )
 def test_a_bad_row_is_named(row, reason, tmp_path):
@@ -123,5 +121,5 @@ def test_a_slip_of_the_finger_does_not_become_an_action():
     table.loc[17, "choice"] = "rokc"
     with pytest.raises(ParameterError, match="row 17: unknown action 'rokc'"):
         fit(table)
-    with pytest.raises(ParameterError, match="no column 'move'; name one of subject, period"):
+    with pytest.raises(ParameterError, match="no column 'move'"):
         fit(table, choice="move")

@@ -72,7 +72,7 @@ def test_a_table_as_people_save_it(text, tmp_path):
         (",a,b\na,3,\nb,2,2", "line 2"),
         (",a,c\na,3,0\nb,2,2", "are not the rows' actions"),
         (",a,b\na,3 1,0\nb,2,2", "some cells have one payoff"),
-        (",a,b\na,3,0\nb,2,nan", "must be a number"),
+        (",a,b\na,3,0\nb,2,nan", "line 3: 'nan' is no payoff"),
         ("", "no row has an action"),
     ],
 )

@@ -1,0 +1,73 @@
+"""A network in a table: tell its layout, and hand it to that layout's reader."""
+
+import dataclasses
+import re
+
+from ca_mesa.networks.formats.edge_lists import read_edge_list
+from ca_mesa.networks.formats.headings import known_heading, split_off_heading
+from ca_mesa.networks.formats.matrices import read_matrix
+from ca_mesa.networks.formats.node_lists import read_node_lists
+from ca_mesa.networks.formats.preamble import without_comments, without_titles
+from ca_mesa.networks.formats.ties import Ties
+from ca_mesa.networks.options import Reading
+from ca_mesa.tables import TextFile
+from ca_mesa.tables.delimited import split_text
+from ca_mesa.tables.formats import File
+from ca_mesa.tables.table import Table
+
+_LINK_DATA = re.compile(r"([ ,;\t])\{(?:'.*)?\}$", re.M)  # as networkx's write_edgelist adds it
+_WEIGHT_IN_DATA = re.compile(r"'weight': (?:np\.\w+\()?([-+.\de]+)")
+_LAST_WORDS = re.compile(r"(?<=\d)[ \t]+# .*")  # a comment at the end of a line of numbers
+
+
+def read_table(file: File, reading: Reading) -> Ties:
+    table = _cells(file, reading)
+    if len(table):
+        table, declared = without_comments(table, reading)
+    if not len(table):
+        raise file.error("there are no links; write two names on each line")
+    layout = reading.layout or declared.layout or ("lists" if file.suffix == ".adjlist" else None)
+    notes: list[str] = []
+    if not table.has_heading and reading.heading != "no" and layout != "lists":
+        table, notes = without_titles(table)
+    ties = None
+    if layout in ("matrix", "two_mode_matrix"):
+        names = {name: getattr(reading, name) for name in ("columns", "missing", "spelling")}
+        file.refuse_options("a matrix", **names)
+        ties = read_matrix(table, reading)
+    elif not (layout or reading.columns or declared.heading):
+        ties = None if known_heading(table, reading) is not None else read_matrix(table, reading)
+    if ties is None:
+        if declared.is_konect or (declared.heading and known_heading(table, reading) is None):
+            heading, body = list(declared.heading), table
+        elif layout == "lists" and not reading.layout:
+            heading, body = [], table
+        else:
+            heading, body = split_off_heading(table, reading)
+        if not len(body):
+            raise file.error("there are no links below the heading")
+        if layout == "lists":
+            ties = read_node_lists(heading, body, declared.says, reading)
+        else:
+            ties = read_edge_list(heading, body, declared, reading)
+    return dataclasses.replace(ties, notes=[*ties.notes, *notes])
+
+
+def _cells(file: File, reading: Reading) -> Table:
+    if file.binary_format or reading.part is not None:
+        return file.table(reading.part)
+    text = file.as_text.text
+    if "}\n" in text or text.endswith("}"):
+        if file.begins(r"#.*\n# GMT "):
+            way_out = "load it with networkx.read_multiline_adjlist, and use write_graphml"
+            raise file.error(f"this is a multi-line adjacency list, which is not read; {way_out}")
+        has_weights = "'weight':" in text
+
+        def weight(data: re.Match[str]) -> str:
+            found = _WEIGHT_IN_DATA.search(data[0])
+            return data[1] + (found[1] if found else "1") if has_weights else ""
+
+        text = _LINK_DATA.sub(weight, text)
+    if " # " in text and not re.search(r'[,;"]', text):
+        text = _LAST_WORDS.sub("", text)
+    return split_text(TextFile(file.name, text))
