@@ -5,7 +5,7 @@ import math
 import numbers
 import re
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -42,13 +42,30 @@ class ParameterError(ValueError):
         return type(self)(message, field=self.field, index=self.index, reason=reason)
 
 
-def refuse(name: str, value: object, reason: str) -> ParameterError:
+class Ignored(ParameterError):
+    """A setting that would change nothing. The run is the same with ``field`` left out."""
+
+
+def without_ignored(check: Callable[..., object], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings of the same run, less those that ``check`` refuses as changing nothing."""
+    try:
+        check(**settings)
+    except Ignored as error:
+        if error.field not in settings:
+            raise
+        return without_ignored(check, {n: v for n, v in settings.items() if n != error.field})
+    return dict(settings)
+
+
+def refuse(
+    name: str, value: object, reason: str, kind: type[ParameterError] = ParameterError
+) -> ParameterError:
     """The error to raise for the setting ``name``, which has ``value``."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     shown = " ".join(reprlib.repr(value).split())
     message = f"{name}={shown[:77] + '...' if shown[80:] else shown}: {reason}"
-    return ParameterError(message, field=name, reason=reason)
+    return kind(message, field=name, reason=reason)
 
 
 class Domain(Protocol):
@@ -194,12 +211,18 @@ class Series:
     def kind(self) -> type:
         return self.domain.kind if self.or_single else str
 
+    @property
+    def is_per_node(self) -> bool:
+        return self.unit == "chooser"
+
     def __str__(self) -> str:
         if self.or_single:
             return f"{self.domain}, or a list with one per {self.unit}"
         return f"a list with {self.domain} per {self.unit}"
 
     def clean(self, name: str, value: Any) -> Any:
+        if self.is_per_node and is_labelled(value):
+            raise refuse(name, value, "must be a list here, in the order of the network's nodes")
         if hasattr(value, "tolist"):
             value = value.tolist()
         if isinstance(value, Mapping | Set):
@@ -224,6 +247,11 @@ class Series:
     def parse(self, text: str) -> Any:
         items = [self.domain.parse(item) for item in text.split(",")]
         return items[0] if self.or_single and len(items) == 1 else items
+
+
+def is_labelled(values: object) -> bool:
+    """Whether these values come with names, as in a dict or a pandas Series."""
+    return hasattr(values, "items")
 
 
 def as_name(text: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ca_mesa.domains import OneOf, OrNone, Real, Whole, refuse
+from ca_mesa.domains import Ignored, OneOf, OrNone, Real, Whole, refuse
 from ca_mesa.networks.choice import NODES, Shape
 from ca_mesa.parameters import parameter, without_nones
 from ca_mesa.records import Measure, history_columns, run_columns
@@ -50,11 +50,26 @@ class Parameters(Shape):
             "mixing", "network" if cls.network_keys(values) else "well_mixed"
         )
         if mixing == "well_mixed":
-            return cls(**cls.unlinked(values, "mixing='well_mixed' would ignore it; use 'network'"))
-        if values.get("superspreaders"):
-            reason = "on a network the hubs are the superspreaders; try network='scale_free'"
-            raise refuse("superspreaders", values["superspreaders"], reason)
-        return cls(**cls.shaped(values, "n_people"))
+            values = cls.unlinked(values, "mixing='well_mixed' would ignore it; use 'network'")
+        else:
+            values = cls.shaped(values, "n_people")
+        _check_contacts(p := cls(**values))
+        return p
+
+
+def _check_contacts(p: Parameters) -> None:
+    if p.superspreaders and p.is_linked:
+        reason = "on a network the hubs are the superspreaders; try network='scale_free'"
+        raise refuse("superspreaders", p.superspreaders, reason, Ignored)
+    if p.superspreaders and not round(p.superspreaders * p.n_people):
+        reason = f"would be ignored, since that is nobody among {p.n_people:,} people"
+        raise refuse("superspreaders", p.superspreaders, reason, Ignored)
+    if p.boost != Parameters.boost and not p.superspreaders:
+        raise refuse("boost", p.boost, "would be ignored without superspreaders", Ignored)
+    are_alike = isinstance(p.network, str) and p.network != "scale_free" and not p.superspreaders
+    if p.advocates != "random" and are_alike:
+        reason = "would be ignored, since all are equally connected; add superspreaders or hubs"
+        raise refuse("advocates", p.advocates, reason, Ignored)
 
 
 class Outcomes:

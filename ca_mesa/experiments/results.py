@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ca_mesa.domains import without_ignored
 from ca_mesa.experiments import SweepError
 from ca_mesa.experiments.models import MODELS, Model
 from ca_mesa.networks.network import Network
@@ -87,7 +88,8 @@ class Results:
                 settings[name] = domain.parse(value)
             else:
                 settings[name] = None if pd.isna(value) else value
-        return self.model.parameters.checked(**settings).changed()
+        checked = self.model.parameters.checked  # 0.1.0 took some settings that it ignored
+        return checked(**without_ignored(checked, settings)).changed()
 
     def export(self, path: str | Path) -> None:
         """Write the runs as CSV, a piece at a time."""

@@ -107,6 +107,7 @@ class Parameters(Shape):
 
     @classmethod
     def checked(cls, **given: Any) -> Parameters:
+        given = cls.by_node(given)
         _check_scenario_range(given)
         parameters = cls(**_with_interventions(cls.shaped(cls.cleaned(given), "n_choosers")))
         _check_objects(parameters)

@@ -1,6 +1,5 @@
 """The read-only view of a run that ``simulate`` and the Mesa model share."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from ca_mesa.herding.evidence import NAT
 from ca_mesa.herding.outcomes import Outcomes
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.state import State
+from ca_mesa.networks.labels import in_order
 from ca_mesa.networks.network import Network
 from ca_mesa.records import read_only
 
@@ -86,7 +86,7 @@ class RunView(Outcomes):
             "total_expected_search_cost": s.low_rounds + s.round * ~s.is_high[s.choice],
         }
         by_node = {
-            name: [given[node] for node in network.labels] if isinstance(given, Mapping) else given
+            name: in_order(name, given, network.labels, extras=True)
             for name, given in columns.items()
         }
         return pd.DataFrame(outcomes | by_node)

@@ -73,13 +73,19 @@ def analyse(game: Any, n_learners: int = 10) -> Analysis:
     safest, equilibria = _risk_dominant(own, other, pure), []
     strategies = [(np.eye(len(own))[a], np.eye(len(other.T))[b], (a, b)) for a, b in pure]
     for row, column, cell in [*strategies, *((row, column, None) for row, column in mixed)]:
-        payoffs = float(row @ own @ column), float(row @ other @ column)
+        payoffs = _mean_payoff(own, row, column), _mean_payoff(other, row, column)
         is_efficient = all(
             (a, b) in efficient for a, b in np.argwhere(np.outer(row, column)).tolist()
         )
         chances = tuple(row.tolist()), tuple(column.tolist())
         equilibria.append(Equilibrium(*chances, payoffs, is_efficient, cell in safest))
     return Analysis(game, tuple(equilibria), efficient, tipping_point(game), caveat)
+
+
+def _mean_payoff(table: Table, row: Table, column: Table) -> float:
+    """Zero if gains and losses cancel to within the rounding of the chances."""
+    mean, size = row @ table @ column, row @ abs(table) @ column
+    return float(mean) if abs(mean) > 1e-12 * size else 0.0
 
 
 def tipping_point(game: Game) -> float | None:

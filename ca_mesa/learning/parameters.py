@@ -6,15 +6,17 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from ca_mesa.domains import OneOf, OrNone, Real, Series, Whole, refuse
+from ca_mesa.domains import Ignored, OneOf, OrNone, Real, Series, Whole, is_labelled, refuse
 from ca_mesa.learning.choices import GameChoice, RuleChoice, as_game
 from ca_mesa.learning.games import Game
 from ca_mesa.learning.rules import RULES
 from ca_mesa.networks.choice import NODES, Shape
+from ca_mesa.networks.labels import in_order
 from ca_mesa.parameters import parameter, without_nones
 
 MATCHINGS = ("pairs", "random", "all", "network")
 MAX_WEIGHTS = 20_000_000  # learners x actions
+_START = Series(Real(0, 1), "action")
 _UNIT = OrNone(Real(0, 1))
 _POSITIVE = OrNone(Real(0, 1e9, "(]"))
 RULE_PARAMETERS = tuple(dict.fromkeys(name for rule in RULES.values() for name in rule.defaults))
@@ -42,7 +44,7 @@ class Parameters(Shape):
     )
     start: tuple[float, ...] | None = parameter(
         None,
-        OrNone(Series(Real(0, 1), "action")),
+        OrNone(_START),
         "The chance of each action in round 1, the row player's first; default: even",
     )
     max_rounds: int = parameter(1000, Whole(1, 10**9), "How many rounds are played")
@@ -71,14 +73,22 @@ class Parameters(Shape):
 
     @classmethod
     def checked(cls, **given: Any) -> Parameters:
-        values = cls.cleaned(without_nones(given, cls))
+        given = without_nones(given, cls)
+        named_start = given.pop("start") if _names_actions(given.get("start")) else None
+        values = cls.cleaned(given)
         game, rule = as_game(values.get("game", cls.game)), values.get("rule", cls.rule)
+        if named_start is not None:
+            values["start"] = _START.clean(
+                "start", in_order("start", named_start, game.labels, "action")
+            )
         values |= _rule_values(rule, values)
         is_paired = game.is_table and not has_trait(rule, "is_social")
         usual = "network" if cls.network_keys(values) else "pairs" if is_paired else "all"
         matching = values.setdefault("matching", usual)
         if isinstance(values.get("network", ""), str):
             values.setdefault("n_learners", 10 if game.spillover else 100)
+        if not game.has_opponents:
+            _check_alternatives(rule, values)
         if matching == "network":
             values = cls.shaped(values, "n_learners")
         else:
@@ -123,8 +133,23 @@ def _rule_values(rule: Any, values: dict[str, Any]) -> dict[str, float]:
     for name in RULE_PARAMETERS:
         if name in values and name not in defaults:
             users = " or ".join(key for key, entry in RULES.items() if name in entry.defaults)
-            raise refuse(name, values[name], f"rule={rule!r} would ignore it; use {users}")
+            raise refuse(name, values[name], f"rule={rule!r} would ignore it; use {users}", Ignored)
     return {name: values.get(name, default) for name, default in defaults.items()}
+
+
+def _names_actions(start: Any) -> bool:
+    return is_labelled(start) and [name for name, _ in start.items()] != list(range(len(start)))
+
+
+def _check_alternatives(rule: Any, values: dict[str, Any]) -> None:
+    """With no opponents, others matter only to a rule that copies them."""
+    matching = values["matching"]
+    if matching == "all" or (matching == "network" and has_trait(rule, "is_social")):
+        return
+    name, *_ = *Shape.network_keys(values), "matching"
+    reason = "would be ignored, since this game has no opponents"
+    advice = "; rule='finite_replicator' copies its neighbours" * (matching == "network")
+    raise refuse(name, values[name], reason + advice, Ignored)
 
 
 def _check_meetings(p: Parameters, game: Game) -> None:

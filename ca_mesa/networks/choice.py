@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ca_mesa.domains import OrNone, Real, Whole, as_name, refuse
+from ca_mesa.domains import Ignored, OrNone, Real, Series, Whole, as_name, is_labelled, refuse
+from ca_mesa.networks.labels import in_order
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
-from ca_mesa.parameters import Settings, parameter
+from ca_mesa.parameters import Settings, declarations, parameter
 from ca_mesa.tables import Doubt
 
 if TYPE_CHECKING:
@@ -17,8 +18,10 @@ if TYPE_CHECKING:
 
 NODES = Whole(1, MAX_NODES)
 NAMES = ("regular", "ring", "small_world", "communities", "scale_free", "complete")
+NO_NETWORK = "none"  # of a run in which people meet in some other way
+_REWIRING = 0.1
 _OWN_DEFAULTS: dict[str, dict[str, Any]] = {
-    "rewiring": {"small_world": 0.1, "communities": 0.1},
+    "rewiring": {"small_world": _REWIRING, "communities": _REWIRING},
     "n_communities": {"communities": 5},
 }
 
@@ -30,10 +33,10 @@ class NetworkChoice:
         return f"one of {', '.join(NAMES)}, a file, or a networkx graph"
 
     def parse(self, text: str) -> Any:
-        return as_name(text) if as_name(text) in NAMES else text
+        return as_name(text) if as_name(text) in (*NAMES, NO_NETWORK) else text
 
     def clean(self, name: str, value: Any) -> Any:
-        if value is None or (isinstance(value, str) and self.parse(value) in NAMES):
+        if value is None or (isinstance(value, str) and self.parse(value) in (*NAMES, NO_NETWORK)):
             return self.parse(value or NAMES[0])
         from ca_mesa.networks.network import Network
 
@@ -83,15 +86,34 @@ class Shape(Settings):
         return super().cleaned(given)
 
     @classmethod
+    def by_node(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """The same settings, with values that are given by node put in the network's order."""
+        named = [
+            name
+            for name, declared in declarations(cls).items()
+            if is_labelled(given.get(name)) and _is_per_node(declared.domain)
+        ]
+        if not named:
+            return given
+        network = NetworkChoice().clean("network", given.get("network"))
+        given = given | {"network": network}
+        for name in named:
+            labels = range(len(given[name])) if isinstance(network, str) else network.labels
+            given[name] = in_order(name, given[name], labels)
+        return given
+
+    @classmethod
     def shaped(cls, values: dict[str, Any], size: str) -> dict[str, Any]:
         """Clean values, with what their network implies. ``size`` names the count of nodes."""
         network, values = values.get("network", cls.network), dict(values)
+        if network == NO_NETWORK:
+            raise refuse("network", network, f"must be {NetworkChoice()}; k=0 is being alone")
         for name, defaults in _OWN_DEFAULTS.items():
             if values.get(name) is None:
                 values[name] = defaults.get(network)
             elif network not in defaults:
                 reason = f"network={network!s} would ignore it; use {' or '.join(defaults)}"
-                raise refuse(name, values[name], reason)
+                raise refuse(name, values[name], reason, Ignored)
         n_nodes = values.get(size, getattr(cls, size))
         if not isinstance(network, str):
             if size in values and n_nodes != len(network):
@@ -103,9 +125,11 @@ class Shape(Settings):
                 size, n_nodes, f"must be at most {MAX_LINKS**0.5:,.0f} when all are linked"
             )
         if not _sets_degrees(network):
-            _check_degree(
-                values.get("k", cls.k) or 0, n_nodes, size, network, values["n_communities"]
-            )
+            k = values.get("k", cls.k) or 0
+            _check_degree(k, n_nodes, size, network, values["n_communities"])
+            if network == "small_world" and k == 2 and values["rewiring"] not in (0, _REWIRING):
+                reason = "k=2 would ignore it, since only a ring is connected; use k=4 or more"
+                raise refuse("rewiring", values["rewiring"], reason, Ignored)
             return values
         degrees = [n_nodes - 1] if isinstance(network, str) else network.degrees.tolist()
         if "k" in values and set(degrees) != {values["k"]}:
@@ -118,18 +142,22 @@ class Shape(Settings):
     def unlinked(cls, values: dict[str, Any], advice: str) -> dict[str, Any]:
         """The same for a run that uses no network."""
         for name in cls.network_keys(values):
-            raise refuse(name, values[name], advice)
-        return values | {"k": None}
+            raise refuse(name, values[name], advice, Ignored)
+        return values | {"network": NO_NETWORK, "k": None}
 
     @staticmethod
     def network_keys(values: dict[str, Any]) -> list[str]:
         """Those of the values that ask for a network."""
         names = ("network", "k", *_OWN_DEFAULTS)
-        return [name for name in names if values.get(name) not in (None, NAMES[0])]
+        return [name for name in names if values.get(name) not in (None, NO_NETWORK)]
 
     @property
     def is_linked(self) -> bool:
-        return self.k is not None or self.network != NAMES[0]
+        return self.network != NO_NETWORK
+
+    def changed(self) -> dict[str, Any]:
+        """Having no network follows from the other settings."""
+        return {n: v for n, v in super().changed().items() if n != "network" or self.is_linked}
 
     def n_links(self, n_nodes: int) -> int:
         """One-way links."""
@@ -153,6 +181,11 @@ def community_sizes(n_nodes: int, degree: int, count: int) -> list[int]:
     unit = 1 + degree % 2
     each, spare = divmod(n_nodes // unit, count)
     return [unit * (each + (i < spare)) for i in range(count)]
+
+
+def _is_per_node(domain: Any) -> bool:
+    inner = domain.domain if isinstance(domain, OrNone) else domain
+    return isinstance(inner, Series) and inner.is_per_node
 
 
 def _sets_degrees(network: Any) -> bool:

@@ -20,7 +20,7 @@ def with_degrees_changed(network: Network, count: int, degree: int, seed: int) -
     owners = np.concatenate([np.arange(count).repeat(degree), links.owners[rest]])
     nodes = np.concatenate([rows.ravel(), links.nodes[rest]])
     both_ways = Links.from_pairs(n_nodes, owners, nodes), Links.from_pairs(n_nodes, nodes, owners)
-    return Network(network.labels, *both_ways)
+    return Network._of_matching(network.labels, *both_ways)
 
 
 @long_kernel

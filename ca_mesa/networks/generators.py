@@ -21,7 +21,7 @@ def network_for(shape: Shape, n_nodes: int, seed: int) -> Network:
         case "complete":
             others = (np.arange(n_nodes)[:, None] + np.arange(1, n_nodes)) % n_nodes
             return _undirected(Links.from_rows(others.astype(np.uint32)))
-        case "regular":
+        case "regular" | "none":
             return random_regular(n_nodes, degree, seed)
         case "ring" | "small_world":
             return small_world(n_nodes, degree, shape.rewiring or 0, seed)
@@ -65,7 +65,7 @@ def scale_free(n_nodes: int, degree: int, seed: int) -> Network:
 
 
 def _undirected(links: Links) -> Network:
-    return Network(range(len(links.starts) - 1), links, links)
+    return Network._of_matching(range(len(links.starts) - 1), links, links)
 
 
 def _regular_rows(n_nodes: int, degree: int, seed: int) -> Rows:

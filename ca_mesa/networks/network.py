@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_mesa.domains import Whole
+from ca_mesa.domains import Whole, refuse
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
 
 if TYPE_CHECKING:
@@ -20,10 +20,28 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """One list of nodes per node, end to end: node i's is ``nodes[starts[i]:starts[i + 1]]``."""
+    """One list of nodes per node, end to end: node i's is ``nodes[starts[i]:starts[i + 1]]``.
+
+    Compiled code follows these numbers unchecked. So they are checked here, and cannot change.
+    """
 
     starts: NDArray[np.uint32]
     nodes: NDArray[np.uint32]
+
+    def __post_init__(self) -> None:
+        starts = _fixed("starts", self.starts, MAX_LINKS + 1)
+        nodes = _fixed("nodes", self.nodes, len(starts) - 1)
+        if (
+            not len(starts)
+            or starts[0]
+            or starts[-1] != len(nodes)
+            or (starts[1:] < starts[:-1]).any()
+        ):
+            raise refuse("starts", starts[:9], f"must rise from 0 to len(nodes) = {len(nodes)}")
+        vars(self).update(starts=starts, nodes=nodes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Links, (self.starts, self.nodes)
 
     def of(self, node: int) -> NDArray[np.uint32]:
         return self.nodes[self.starts[node] : self.starts[node + 1]]
@@ -46,6 +64,19 @@ class Links:
         return cls(starts.astype(np.uint32), pairs.astype(np.uint32))
 
 
+def _numbers_below(name: str, given: Any, stop: int) -> NDArray[Any]:
+    array = np.asarray(given)
+    if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= stop):
+        raise refuse(name, array.ravel()[:9], f"must be whole numbers from 0 to {stop - 1:,}")
+    return array
+
+
+def _fixed(name: str, given: Any, stop: int) -> NDArray[np.uint32]:
+    """A copy that is held in bytes, which no flag can make writable."""
+    numbers = _numbers_below(name, given, stop).astype(np.uint32, copy=False)
+    return np.frombuffer(numbers.tobytes(), np.uint32)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """Nodes are numbered in the order of ``labels``. Undirected links go both ways."""
@@ -56,6 +87,30 @@ class Network:
     source: nx.Graph | None = None
     name: str = "graph"
     notes: tuple[str, ...] = ()  # what was done with weights, loops, repeats and isolated nodes
+
+    def __post_init__(self) -> None:
+        n_nodes = Whole(1, MAX_NODES).clean("len(network)", len(self.labels))
+        pairs = []
+        for name, links in (("watched", self.watched), ("watchers", self.watchers)):
+            if not isinstance(links, Links) or len(links.starts) != n_nodes + 1:
+                raise refuse(name, links, f"must be Links with a list for each of {n_nodes} nodes")
+            one, other = (links.owners, links.nodes)[:: 1 if name == "watched" else -1]
+            pairs.append(np.sort(one.astype(np.int64) << 32 | other))
+            if (one == other).any() or (pairs[-1][1:] == pairs[-1][:-1]).any():
+                raise refuse(name, links, "must have no self-loops and no repeats")
+        if not np.array_equal(pairs[0], pairs[1]):
+            raise refuse("watchers", self.watchers, "must be the links of watched, turned round")
+        vars(self)["labels"] = tuple(self.labels)
+
+    @classmethod
+    def _of_matching(
+        cls, labels: Sequence[Hashable], watched: Links, watchers: Links, **details: Any
+    ) -> Network:
+        """For links that match by construction, since the check would take as long as a run."""
+        network = object.__new__(cls)
+        labels = labels if isinstance(labels, range) else tuple(labels)
+        vars(network).update(details, labels=labels, watched=watched, watchers=watchers)
+        return network
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -96,7 +151,7 @@ class Network:
     ) -> Network:
         """Edges are pairs of node numbers. u -> v means that u watches v."""
         n_nodes = Whole(1, MAX_NODES).clean("len(network)", len(labels))
-        given = np.asarray(edges, np.int64).reshape(-1, 2)
+        given = _numbers_below("edges", edges, n_nodes).astype(np.int64).reshape(-1, 2)
         proper = given[given[:, 0] != given[:, 1]]
         ordered = proper if directed else np.sort(proper, axis=1)
         codes = np.unique(ordered[:, 0] << 32 | ordered[:, 1])
@@ -117,7 +172,7 @@ class Network:
             *details.get("notes", ()),
             *(f"{what}: {count:,}" for what, count in counts.items() if count),
         )
-        return cls(labels, watched, watchers, **details)
+        return cls._of_matching(labels, watched, watchers, **details)
 
     @classmethod
     def from_networkx(cls, graph: nx.Graph, name: str = "graph") -> Network:

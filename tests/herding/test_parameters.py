@@ -39,7 +39,7 @@ REFUSED = [
     ({"rationality": "private", "epsilon": 1.6}, "epsilon=1.6: must be a number in [0, 0.5]"),
     ({**COMMON, "epsilon": [0.1, NAN]}, "epsilon[1]=nan"),
     ({**COMMON, "epsilon": [0.1, 0.2]}, "must be one number, or 400 (one per chooser), not 2"),
-    ({**COMMON, "epsilon": {0: 0.1}}, "a list with one per chooser"),
+    ({**COMMON, "epsilon": {0.1}}, "a list with one per chooser"),
     ({**CUSTOM, "epsilon0": 0.1, "epsilon0_trajectory": [0.5]}, "epsilon0 would override it"),
     ({**CUSTOM, "epsilon0_trajectory": []}, "epsilon0_trajectory=[]: must be a list"),
     ({"n_chosers": 10}, "unknown parameter 'n_chosers': did you mean n_choosers?"),

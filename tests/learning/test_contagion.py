@@ -8,6 +8,13 @@ from scipy import optimize
 from ca_mesa import ContagionModel, Employee, ParameterError, spread
 from tests.support import flip
 
+ACTS = {
+    (False, False): "kept to the culture.",
+    (False, True): "adopted.",
+    (True, False): "gave up.",
+    (True, True): "kept to the new strategy.",
+}
+
 
 @pytest.mark.parametrize(
     "shape", [{"network": nx.karate_club_graph()}, {"superspreaders": 0.1, "n_people": 30}]
@@ -33,10 +40,17 @@ def test_each_round_follows_the_formula_however_it_is_stepped(shape):
         before, now = model.adopted, model.round + 1
         risks = 1 - np.exp(-0.4 * contacts @ before)
         draws = np.array([flip(1, now, 1, i) for i in range(len(before))])
+        after = np.where(before, draws >= 0.1, draws < risks)
         model.agents.shuffle_do("meet")
-        assert "Round" in model.step_agent()
+        assert [agent.risk for agent in model.agents] == pytest.approx(risks)
+        report = model.step_agent()
+        assert report.startswith(f"Round {now}, decide: ")
+        assert report.endswith(ACTS[before[0], after[0]])
+        assert list(model.adopted) == [after[0], *before[1:]]  # only the first has had its turn
         model.step()
-        assert list(model.adopted) == list(np.where(before, draws >= 0.1, draws < risks))
+        assert list(model.adopted) == list(after)
+        assert model.share == after.mean()
+    assert model.round == 30
     assert list(model.adopted) == list(spread(**settings).adopted)
 
 

@@ -98,3 +98,10 @@ def test_from_the_command_line(tmp_path):
 def test_two_games_without_names_get_a_column_each():
     table = compare_rules([[[3, 0], [2, 2]], [[9, 0], [2, 2]]], ["replicator"], replicates=2)
     assert by_rule_and_game(table).to_numpy().tolist() == [[0, 1]]
+
+
+def test_a_fair_game_pays_exactly_nothing_and_a_tiny_payoff_is_kept():
+    fair = np.array([[0, -2, 5], [2, 0, -4], [-5, 4, 0]])
+    assert "paying 0, efficient" in str(analyse(fair))
+    (tiny,) = analyse((fair + 1) * 1e-20).equilibria
+    assert tiny.payoffs == pytest.approx((1e-20, 1e-20), rel=1e-9, abs=0)

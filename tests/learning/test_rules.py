@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from ca_mesa import Game, Learner, LearningModel, ParameterError, learn, sweep
+from ca_mesa.domains import without_ignored
+from ca_mesa.learning.parameters import Parameters
 from ca_mesa.learning.rules import RULES
 from tests.support import python
 
@@ -42,13 +44,14 @@ def settings_of_any_kind(draw):
     if not game.column_payoffs:
         meetings.append({"network": nx.DiGraph([(0, 1), (1, 2), (2, 0), (2, 3), (3, 0), (2, 1)])})
     shared = {"game": game, "n_learners": 4, "max_rounds": 8, "run_seed": draw(st.integers(0, 999))}
-    return shared | draw(st.sampled_from(meetings)) | {"rule": draw(st.sampled_from(FINITE_RULES))}
+    case = shared | draw(st.sampled_from(meetings)) | {"rule": draw(st.sampled_from(FINITE_RULES))}
+    return without_ignored(Parameters.checked, case)
 
 
 def opponents(model, case, i):
     if "network" in case:
         return list(case["network"][i])
-    if case["matching"] == "all":
+    if model.matching == "all":
         return [j for j in range(4) if j != i and (not case["game"].column_payoffs or (i + j) % 2)]
     seating = list(model._state.seating)
     assert sorted(seating) == [0, 1, 2, 3]
@@ -119,7 +122,7 @@ def test_every_rule_follows_its_formula_in_every_setting(case):
 @given(settings_of_any_kind(), st.booleans())
 def test_one_seed_gives_the_same_bits_however_it_is_stepped(case, is_lottery):
     if is_lottery:
-        case["game"] = "objects"
+        case = without_ignored(Parameters.checked, case | {"game": "objects"})
     run, one_by_one, shuffled = (
         learn(**case, history=True),
         LearningModel(**case),

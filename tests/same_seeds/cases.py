@@ -97,23 +97,27 @@ def _learning():
     }
     tuned = {f"tuned {rule}": {"rule": rule, **values} for rule, values in tuned.items()}
     linked = {name: shape for name, shape in NETWORKS.items() if name != "one_way"}
-    small = {"n_learners": 60, "max_rounds": 80}
+    small, copying = {"n_learners": 60, "max_rounds": 80}, each("rule", "finite_replicator")
     return (
         crossed(finite | each("rule", "replicator"), games, **small)
         | crossed(finite, each("matching", "pairs", "random", "all"), **small)
         | crossed(each("rule", "ewa", "finite_replicator"), linked, **small)
-        | crossed(each("game", "objects", "generous_spiteful"), each("k", 4), **small)
+        | crossed(each("game", "objects", "generous_spiteful"), copying, k=4, **small)
         | crossed(tuned, game="prisoners_dilemma", start=[0.8, 0.2], **small)
     )
 
 
 def _contagion():
     who = each("advocates", "random", "best_connected", "least_connected")
-    mixed = {"mixed": {}, "superspreaders": {"superspreaders": 0.1, "boost": 4}}
     rates = each("spread", 0.02, 1.0) | each("contact", 0, 7.5) | each("abandonment", 0.01, 1.0)
     rates |= each("buy_in", 0, 0.001, 1)
-    return crossed(who, mixed | NETWORKS, n_people=60, spread=0.3, max_rounds=100) | crossed(
-        rates, {"mixed": {}, "linked": {"k": 6}}
+    small = {"n_people": 60, "spread": 0.3, "max_rounds": 100}
+    unequal = {"superspreaders": {"superspreaders": 0.1, "boost": 4}}
+    unequal |= {name: NETWORKS[name] for name in ("scale_free", "star", "one_way")}
+    return (
+        crossed(NETWORKS, **small)
+        | crossed(who, unequal, **small)
+        | crossed(rates, {"mixed": {}, "linked": {"k": 6}})
     )
 
 
