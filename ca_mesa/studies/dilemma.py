@@ -132,9 +132,9 @@ def dilemmas(costs: pd.DataFrame) -> pd.DataFrame:
 def _cases() -> Iterator[Case]:
     for e0 in E0S:
         for count in COUNTS if e0 == FAVOURITE_E0 else (1, EVERYONE):
-            for name, deviation in ({_NONE: {}} | DEVIATIONS).items():
+            for name in (_NONE, *DEVIATIONS):
                 labels = {"e0": e0, "deviation": name, "n_deviators": count}
-                yield labels, _settings(e0, count, **deviation)
+                yield labels, _settings(e0, count, **DEVIATIONS.get(name, {}))
         labels = {"e0": e0, "deviation": _TWO_WAY, "n_deviators": EVERYONE}
         yield labels, _settings(e0, EVERYONE, k=64)
 
@@ -162,7 +162,8 @@ def _costs(keys: Any, runs: pd.DataFrame) -> dict[str, Any]:
 
 
 def _by_e0(runs: pd.DataFrame) -> Figure:
-    figure, axes = panels(1, 3, (10, 3.9))
+    figure, axes = panels(1, 3, (10, 3.7))
+    runs = runs[runs["deviation"] != "watch 64, trust more"]  # its lines would hide two others
     contents = (
         ("One deviates: its cost", 1, "deviator_cost_change"),
         ("All deviate: their cost", EVERYONE, "deviator_cost_change"),

@@ -18,12 +18,21 @@ from tqdm import tqdm
 
 import ca_mesa
 from ca_mesa.experiments.pools import Pool
+from ca_mesa.saving import write_whole
 from ca_mesa.tables import save_table
+
+_PLURALS: dict[Any, str] = {"agrees": "agree", "differs": "differ"}
 
 
 @dataclass(frozen=True)
 class Plot:
-    """A figure that any worker can draw: ``draw(*arguments)``."""
+    """A figure that any worker can draw: ``draw(*arguments)``.
+
+    Its files are named after ``name``:
+
+    >>> Plot("Who pays", "A caption.", Figure).stem
+    'who_pays'
+    """
 
     name: str
     caption: str
@@ -47,19 +56,32 @@ class Section:
 
 @dataclass(frozen=True)
 class Report:
+    """What a study returns.
+
+    Args:
+        title: The page's heading.
+        lead: A sentence or two under it.
+        claims: The table that ``verdicts`` gives.
+        sections: What follows that table.
+
+    >>> Report("A title", "", pd.DataFrame({"verdict": ["agrees", "agrees", "differs"]}), []).tally
+    '3 claims: 2 agree, 1 differs'
+    """
+
     title: str
     lead: str
     claims: pd.DataFrame
     sections: Sequence[Section]
 
     def write(self, folder: Path, pool: Pool, is_quick: bool) -> None:
+        """Write index.html, the tables and the figures. ``pool`` draws the figures."""
         (folder / "figures").mkdir(exist_ok=True)
         plots = [plot for section in self.sections for plot in section.plots]
         with tqdm(desc="figures", total=len(plots), unit=" figures") as progress:
             drawings = [pool.submit(_render, plot) for plot in plots]
             for drawing in as_completed(drawings):
                 for name, content in drawing.result().items():
-                    (folder / "figures" / name).write_bytes(content)
+                    _save(folder / "figures" / name, content)
                 progress.update()
         save_table(self.claims, folder / "claims.csv")
         for section in self.sections:
@@ -70,12 +92,18 @@ class Report:
         page = pages.get_template("report.html").render(
             report=self, is_quick=is_quick, version=ca_mesa.__version__
         )
-        (folder / "index.html").write_text(page, encoding="utf-8")
+        _save(folder / "index.html", page.encode())
 
     @property
     def tally(self) -> str:
-        counts = self.claims["verdict"].value_counts()
-        return f"{len(self.claims)} claims: " + ", ".join(f"{n} {v}" for v, n in counts.items())
+        """How many claims have each verdict."""
+        counts = self.claims["verdict"].value_counts().items()
+        parts = (f"{n} {_PLURALS.get(word, word) if n > 1 else word}" for word, n in counts)
+        return f"{len(self.claims)} claims: {', '.join(parts)}"
+
+
+def _save(path: Path, content: bytes) -> None:
+    write_whole(path, lambda new: new.write_bytes(content))
 
 
 def _render(plot: Plot) -> dict[str, bytes]:

@@ -25,9 +25,22 @@ def compare_rules(
     _run: Callable[[dict[str, Any]], pd.DataFrame] = sweep,
     **settings: Any,
 ) -> pd.DataFrame:
-    """A row per game and rule: the share of runs that end ``efficient``, with its interval.
+    """Play every rule in every game.
 
-    ``share_efficient`` is the mean over runs. Where a rule is undefined, ``why_not`` says why.
+    Args:
+        games: Names, payoff tables, files or ``Game`` objects; by default all that are built in.
+        rules: Names or rules; by default all that are built in.
+        replicates: The runs of each rule in each game.
+        seed: Every run's seed follows from it.
+        settings: Other parameters of ``learn``, the same for all.
+
+    Returns:
+        A row per game and rule. ``efficient`` is the share of runs that end with most play
+        efficient, from ``low`` to ``high``, and ``share_efficient`` the mean over runs. Where a
+        rule is undefined, ``why_not`` says why.
+
+    >>> compare_rules(["guzzler"], ["replicator"], replicates=2)["efficient"].item()
+    0.0
     """
     rows, cases, rules = [], [], list(rules)
     for game in dict.fromkeys(map(as_game, games)):
@@ -72,11 +85,13 @@ def _told_apart(table: pd.DataFrame, full: str, short: str) -> pd.Series:
 
 
 def by_rule_and_game(table: pd.DataFrame) -> pd.DataFrame:
+    """The ``efficient`` column of ``compare_rules``, as rules x games."""
     wide = table.pivot_table("efficient", "rule", "game", dropna=False)
     return wide.loc[table["rule"].unique(), table["game"].unique()]
 
 
 def as_text(table: pd.DataFrame) -> str:
+    """The table of ``compare_rules``, for the terminal."""
     wide = by_rule_and_game(table).to_string(float_format="{:.0%}".format, na_rep="-")
     reasons = [f"{row.game}: {row.why_not}" for row in table.itertuples() if row.why_not]
     return "\n".join(["Runs that end with most play efficient:", wide, *reasons])

@@ -14,9 +14,10 @@ from ca_mesa.experiments import SweepError
 from ca_mesa.experiments.design import Design
 from ca_mesa.experiments.pools import Pool, pool_for
 from ca_mesa.experiments.results import Results
-from ca_mesa.experiments.store import claimed, write_whole
+from ca_mesa.experiments.store import claimed
 from ca_mesa.experiments.sweeps import fill
 from ca_mesa.parameters import SEED
+from ca_mesa.saving import write_whole
 from ca_mesa.studies.report import Report
 
 Case = tuple[dict[str, Any], dict[str, Any]]  # labels, and settings
@@ -26,19 +27,39 @@ _QUICK = 0.2
 
 @dataclass(frozen=True)
 class Runner:
+    """Makes a study's runs, and keeps them so that a second call resumes.
+
+    Args:
+        folder: The report's folder.
+        pool: The workers.
+        seed: The seed of every design.
+        scale: The runs made for each one of the study's usual count.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     runner = Runner(Path(folder), Pool(), seed=1, scale=0.5)
+    ...     cases = [({"view": "narrow"}, {"k": 2}), ({"view": "wide"}, {"k": 8})]
+    ...     runs = runner.compare("views", cases, replicates=4, fixed={"max_rounds": 5})
+    >>> list(runs["view"])
+    ['narrow', 'narrow', 'wide', 'wide']
+    """
+
     folder: Path
     pool: Pool
     seed: int
-    scale: float  # runs made, for each one of the study's usual count
-
-    @property
-    def is_quick(self) -> bool:
-        return self.scale < 1
+    scale: float
 
     def sweep(
         self, name: str, model: Any = "herding", *, replicates: int, **design: Any
     ) -> Results:
-        """``replicates`` is the usual count. A single one stays single."""
+        """Run a design.
+
+        Args:
+            name: The sweep's folder, under ``data``.
+            model: A model's name, or a ``Model``.
+            replicates: The usual number of runs of each cell. A single one stays single.
+            design: The design's other keys.
+        """
         return self._fill(name, self._design(model, replicates, design))
 
     def compare(
@@ -84,7 +105,17 @@ def run_study(
     workers: int | None = None,
     scheduler: Any = None,
 ) -> Report:
-    """Write the report to ``out``. Runs that an earlier call left there are used again."""
+    """Run a study and write its report. Runs that an earlier call left there are used again.
+
+    Args:
+        name: One of ``REPRODUCTIONS`` or ``STUDIES``.
+        out: The report's folder.
+        quick: Make a fifth of the runs.
+        times: Make this many times the runs.
+        seed: Every run's seed follows from it.
+        workers: How many processes to use; by default one for each core.
+        scheduler: A Dask scheduler to use instead.
+    """
     scale = Whole(1, 25).clean("times", times) * (_QUICK if quick else 1)
     if quick and times > 1:
         raise refuse("times", times, "must be left out in the quick mode")

@@ -19,6 +19,7 @@ _READINGS = (
 
 
 def run(runner: Runner) -> Report:
+    """Run the chapter's examples, draw its figures, and judge its claims."""
     runs = gather(runner)
     rules = compare_rules(
         seed=runner.seed, _run=lambda design: runner.sweep("rules", **design).runs

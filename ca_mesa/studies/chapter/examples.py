@@ -17,6 +17,7 @@ class _Parent(Learner):
 
 @functools.cache
 def parent_after(days: int) -> LearningModel:
+    """The parent who serves banana, banana, apple and banana pancakes."""
     model = LearningModel(
         game=Game([20, 10], ["apple", "banana"]),
         rule="endogenous",
@@ -32,6 +33,7 @@ def parent_after(days: int) -> LearningModel:
 
 
 def community_after(periods: int) -> LearningRun:
+    """The community that learns about pancakes by the replicator."""
     return learn(game="pancakes", rule="replicator", start=[0.1, 0.7, 0.2], max_rounds=periods)
 
 

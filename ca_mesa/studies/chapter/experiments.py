@@ -45,6 +45,7 @@ _LEARNING: dict[str, dict[str, Any]] = {
 
 
 def gather(runner: Runner) -> pd.DataFrame:
+    """A row per run, with its ``experiment`` and the columns that the claims need."""
     learning = pd.concat(
         runner.sweep(name, "learning", replicates=200, **design).runs.assign(experiment=name)
         for name, design in _LEARNING.items()

@@ -25,6 +25,7 @@ def _four_runs(ax: Any, seed: int, **settings: Any) -> None:
 
 
 def reinforcement(seed: int) -> Figure:
+    """Figure 26.2, at each gamma."""
     figure, axes = panels(1, len(GAMMAS), (9.5, 3), sharey=True)
     for ax, gamma in zip(axes, GAMMAS, strict=True):
         _four_runs(ax, seed, n_learners=2, gamma=gamma, max_rounds=HORIZON)
@@ -35,6 +36,7 @@ def reinforcement(seed: int) -> Figure:
 
 
 def replicator(seed: int) -> Figure:
+    """Figure 26.3, beside an infinite population."""
     figure, (ax,) = panels(1, 1, (5.5, 3.4))
     _four_runs(ax, seed, rule="finite_replicator", max_rounds=10)
     exact = learn(rule="replicator", max_rounds=10, history="shares").share_history[:, 1]
@@ -45,6 +47,7 @@ def replicator(seed: int) -> Figure:
 
 
 def culture(runs: pd.DataFrame) -> Figure:
+    """How far a strategy spreads, and the buy-in that it needs."""
     figure, (spreading, game) = panels(1, 2, (9.5, 3.8))
     table = summarise(runs.rename(columns={"experiment": "people"}), ["r0", "people"], "share")
     draw_means(spreading, table, "r0", ["people"])
@@ -67,6 +70,7 @@ def culture(runs: pd.DataFrame) -> Figure:
 
 
 def rules_by_games(wide: pd.DataFrame) -> Figure:
+    """A heat map of ``by_rule_and_game``."""
     figure, (ax,) = panels(1, 1, (9.5, 4))
     ax.imshow(wide, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     ax.grid(visible=False)

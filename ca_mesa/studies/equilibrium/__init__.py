@@ -30,8 +30,9 @@ _MANY = 100  # runs, for a round's rate to be more than the luck of a few
 _PARAGRAPHS = (
     "Round t's false-stayer rate is settled before round t's e0 is used, so it depends only on "
     "earlier values. A trajectory that reproduces itself is therefore *unique*, and can be built "
-    "round by round: play many populations in step, and set each e0 to their pooled rate. As a "
-    f"check, {STEPS} damped steps of the paper's iteration start from three constant guesses, "
+    "round by round: play many populations in step, and set each e0 to their pooled rate. They "
+    "are played in batches, and each batch is pooled with those before it. As a check, "
+    f"{STEPS} damped steps of the paper's iteration start from three constant guesses, "
     f"over {_GUESS_HORIZON} rounds.",
     "A *residual* is the gap in one round between the trajectory and the pooled rate of fresh runs "
     "that follow it. It includes the sampling error of those runs. Under the stopping rule the "

@@ -26,7 +26,7 @@ from ca_mesa.parameters import Settings, parameter
 
 Curve = NDArray[np.float64]
 STEPS = 40
-_IN_STEP = 1000  # populations that are held in memory at once
+_IN_STEP = 40  # populations at once: more would not fit in the processor's cache
 _ALL_UNTIL, _FEWEST = 100, 0.05  # later rounds vary less, so only a share of them goes on
 _MEANS = ("share_high", "all_low", "total_expected_search_cost")
 _FRESH = 1 << 50  # added to a seed, it gives runs that no search has seen
@@ -57,31 +57,28 @@ class Search(Settings):
 
 
 def in_one_pass(p: Search) -> Curve:
-    """Build the trajectory round by round. Batches of populations are pooled by their failures."""
-    stayers, failures = np.zeros((2, p.horizon))
+    """Build the trajectory round by round, a batch of populations at a time."""
+    stayers, failures = [0] * p.horizon, [0] * p.horizon
     seeds = range(p.run_seed, p.run_seed + p.n_runs)
     for first in range(0, p.n_runs, _IN_STEP):
-        for at, (stayed, failed) in enumerate(_in_step(p, seeds[first : first + _IN_STEP])):
-            stayers[at] += stayed
-            failures[at] += failed
-    return np.asarray(stayers[failures > 0] / failures[failures > 0])
+        _play_in_step(p, seeds[first : first + _IN_STEP], stayers, failures)
+    return np.array([n / of for n, of in zip(stayers, failures, strict=True) if of])
 
 
-def _in_step(p: Search, seeds: range) -> Iterator[tuple[int, int]]:
-    """Each round's false stayers and failures in all the populations, whose ratio is their e0."""
+def _play_in_step(p: Search, seeds: range, stayers: list[int], failures: list[int]) -> None:
+    """Add to each round's counts. Their ratio, with the earlier batches in it, is that e0."""
     states = [initial_state(settings, network_of(settings)) for settings in p.runs(seeds)]
     act, observe = direct(rounds.act), direct(rounds.observe_with)
-    for played in range(1, p.horizon + 1):
-        stayers = failures = 0
+    for at in range(p.horizon):
         for state in states:
             act(state)
             if failed := state.n_choosers - state.n_successes:
-                stayers += round(state.false_stay_rate * failed)
-                failures += failed
-        yield stayers, failures
+                stayers[at] += round(state.false_stay_rate * failed)
+                failures[at] += failed
+        epsilon0 = stayers[at] / failures[at]
         for state in states:
-            observe(state, stayers / failures)
-        wanted = math.ceil(len(seeds) * max(_FEWEST, _ALL_UNTIL / played))
+            observe(state, epsilon0)
+        wanted = math.ceil(len(seeds) * max(_FEWEST, _ALL_UNTIL / (at + 1)))
         if not (states := [state for state in states if not state.finished][:wanted]):
             return
 

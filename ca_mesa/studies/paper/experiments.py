@@ -34,11 +34,14 @@ _TRACED = {
 
 @dataclass(frozen=True)
 class Data:
+    """The paper's runs, and the histories of those that have them."""
+
     runs: pd.DataFrame
     traces: pd.DataFrame  # the false-stayer rate: rows of `runs` x rounds
 
 
 def gather(runner: Runner) -> Data:
+    """Make the runs, and add the columns that the claims need."""
     cases = [dict(zip(_SETTING, values, strict=True)) for values in SETTINGS.values()]
     sweeps = {
         "optimal": runner.sweep("optimal", replicates=100, cases=cases, grid={"k": KS}, **_TRACED),

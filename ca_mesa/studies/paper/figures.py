@@ -41,6 +41,7 @@ def rates(traces: Mapping[str, pd.DataFrame], assumed: float | None = None) -> F
 
 
 def mean_rates(means: Mapping[str, pd.Series]) -> Figure:
+    """A line for each mean false-stayer rate, over 500 rounds and over 100."""
     figure, axes = panels(1, 2, (7.5, 3.3), sharey=True)
     for ax, last in zip(axes, (500, 100), strict=True):
         for (label, mean), colour in zip(means.items(), series_colours(len(means)), strict=True):
@@ -74,6 +75,7 @@ def boxes(groups: Mapping[Any, pd.Series], column: str, x_label: str) -> Figure:
 
 
 def against_epsilon(runs: pd.DataFrame, column: str, x_label: str) -> Figure:
+    """A panel for each k, with a dot for each run."""
     figure, axes = panels(2, 3, (7.5, 5), sharex=True, sharey=True)
     sideways = np.random.default_rng(0)
     for ax, (k, group) in zip(axes, runs.groupby("k"), strict=True):
@@ -90,6 +92,7 @@ def against_epsilon(runs: pd.DataFrame, column: str, x_label: str) -> Figure:
 
 
 def means_by_k(runs: pd.DataFrame, columns: Sequence[str]) -> Figure:
+    """A panel for each column, with a line for each k against e0."""
     figure, axes = panels(1, len(columns), (7.5, 3.4))
     for ax, column in zip(axes, columns, strict=True):
         draw_means(ax, summarise(runs, ["epsilon", "k"], column), "epsilon", ["k"])
