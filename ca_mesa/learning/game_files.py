@@ -112,7 +112,9 @@ def _split_off_heading(table: Table) -> tuple[list[str], Rows]:
     if len(heading) == 1 < len(used) and rows[first - 1][1][used[0]]:
         if first > 1 and len(above[-2][1]) == len(used):  # below the heading, so no title
             raise table.error(f"{heading[0]!r} has no payoff", above[-1][0])
-        heading = heading * (heading_key(heading[0]) in _AMOUNTS)
+        if len(used) == 2 and heading_key(heading[0]) not in _AMOUNTS:
+            advice = "if it is a title, put a # before it"
+            raise table.error(f"{heading[0]!r} has no payoff; {advice}", above[-1][0])
     actions = {plain_spelling(cells[0]) for _, cells in body}
     is_surely_heading = bool(heading) and (
         heading_key(heading[-1]) in _AMOUNTS

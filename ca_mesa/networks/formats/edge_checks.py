@@ -38,11 +38,13 @@ def check_ends(heading: list[str], body: Table, first: int, layout: str | None) 
     is_apart = is_apart and (layout != "two_mode_edges" or any(fit.values()))
     has_rival = any(counts[i] > 1 and fit[i - 1, i] >= max(0.8 * own, 1e-9) for i in later)
     has_rival |= any(texts.any_words((one | other) & names[i]) for i in later)
+    has_rival |= not first and _has_row_numbers(body)
     is_ragged = body.separator == " " and any(
         texts.any_words(names[i]) and not codes[:, i].all() for i in later
     )
     if is_apart or has_rival or is_ragged:
         likely = sorted((pair for pair in fit if fit[pair]), key=lambda pair: -fit[pair])[:3]
+        likely += [(place - 1, place) for place in later[:1]]
         values = {
             called(heading, *pair): "as in " + " and ".join(body.row(0)[i][:30] for i in pair)
             for pair in [*likely, (first, first + 1)]
@@ -58,6 +60,16 @@ def check_ends(heading: list[str], body: Table, first: int, layout: str | None) 
         values = {called(heading, first, first + 1): "it is a link"}
         reason = f"{row!r} has words where all other rows have numbers; delete it"
         raise body.doubt(reason, "columns", values, body.lines[wordy.argmax()])
+
+
+def _has_row_numbers(body: Table) -> bool:
+    """A path counts its first column up too, so it takes a third column that could be names."""
+    if body.width < 3:
+        return False
+    first, second, third = body.texts.numbers[body.codes[:, :3]].T
+    if first[0] not in (0, 1) or (np.diff(first) != 1).any() or (third % 1 > 0).any():
+        return False
+    return bool(body.width > 3 or (third != 1).any() or (first == second).any())
 
 
 def _check_layout(heading: list[str], body: Table, first: int, names: list[Any]) -> None:
@@ -83,7 +95,7 @@ def check_one_name_a_cell(body: Table, ends: list[int]) -> None:
     """A form's answer may be "Bo, Cy"."""
     ones = used(body, body.codes[:, ends[0]])
     others = np.flatnonzero(used(body, body.codes[:, ends[1]]) & ~ones & ~body.texts.are_numbers)
-    if lists := [text for text in body.spelt(others) if "," in text or ";" in text]:
+    if lists := [text for text in body.spelt(others) if re.fullmatch(r".*[,;].*", text)]:
         known = set(body.spelt(np.flatnonzero(ones)))
         for text in (text for text in lists if known.intersection(names_within(text))):
             reason = f"{text!r} may be several names"

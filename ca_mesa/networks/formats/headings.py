@@ -67,7 +67,7 @@ def known_heading(table: Table, reading: Reading) -> int | None:
             return at
         if ends := known_ends(cells):
             others = table.codes[(table.codes != table.codes[at]).any(axis=1)]
-            if not used(table, others[:, ends])[table.codes[at, ends]].any():
+            if not used(table, others[:, [0, *ends]])[table.codes[at, ends]].any():
                 is_letters = all(len(cell) == 1 for cell in table.spelt(others[:9, ends].ravel()))
                 is_text = table.texts.any_words(others[:9, ends])
                 if table.has_heading or len(cells[ends[0]]) > 1 or not (is_letters and is_text):
@@ -157,7 +157,7 @@ def _lacks_corner(table: Table, reading: Reading) -> bool:
     if reading.heading is not None or table.has_heading or not table.may_lack_corner:
         return reading.heading == "short" and not table.codes[0, -1]
     body = table.codes[1:]
-    if not (np.diff(table.texts.numbers[body[:, 0]], prepend=0) > 0).all() or not body[:, -1].all():
+    if not table.texts.are_numbers[body[:, 0]].all() or not body[:, -1].all():
         return False
     if table.texts.are_numbers[body[:, 1]].any():
         values = {"yes": "the last column has none"} | meanings("heading", "short")

@@ -5,8 +5,7 @@ import re
 
 import numpy as np
 
-from ca_mesa.networks.formats.matrices import matrix_ties
-from ca_mesa.networks.formats.ties import Says, Ties, check_size
+from ca_mesa.networks.formats.ties import Says, Ties, check_size, matrix_ties
 from ca_mesa.tables.formats import File
 
 

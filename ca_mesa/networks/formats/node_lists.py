@@ -39,7 +39,7 @@ def read_node_lists(heading: list[str], body: Table, says: Says, reading: Readin
     names, nodes = nodes_in(body, cells, reading, NOBODY | (_FILLERS - owners))
     rows_of, columns_of = np.nonzero((nodes[:, 1:] >= 0) & (nodes[:, :1] >= 0))
     pairs = np.column_stack([nodes[rows_of, 0], nodes[rows_of, columns_of + 1]])
-    notes = ["a list for each node"]
+    notes = ["read as a list for each node"]
     if rowless := len(set(names) - owners):
         notes.append(f"names without a row of their own: {rowless:,}")
     return Ties(labels_of(names), pairs, None, Says.BY_ROW if says is Says.NOTHING else says, notes)

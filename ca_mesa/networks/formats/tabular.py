@@ -36,7 +36,10 @@ def read_table(file: File, reading: Reading) -> Ties:
         file.refuse_options("a matrix", **names)
         ties = read_matrix(table, reading)
     elif not (layout or reading.columns or declared.heading):
-        ties = None if known_heading(table, reading) is not None else read_matrix(table, reading)
+        # Nodes that are single letters may be called i and j.
+        is_square = len(table) - 1 == table.width > 4 and max(map(len, table.row(0))) == 1
+        if known_heading(table, reading) is None or (is_square):
+            ties = read_matrix(table, reading)
     if ties is None:
         if declared.is_konect or (declared.heading and known_heading(table, reading) is None):
             heading, body = list(declared.heading), table

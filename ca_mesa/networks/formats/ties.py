@@ -150,3 +150,22 @@ def _are_returned(distinct: NDArray[np.int64]) -> NDArray[np.bool_]:
     one, other = distinct.T
     codes, back = one << 32 | other, np.sort(other << 32 | one)
     return np.asarray(back[np.searchsorted(back, codes) % max(len(back), 1)] == codes)
+
+
+def matrix_ties(
+    rows: Sequence[str],
+    columns: Sequence[str] | None,
+    pairs: NDArray[Any],
+    weights: Any,
+    notes: Sequence[str] = (),
+) -> Ties:
+    """From the marked cells of any matrix. ``columns`` are given if they are other nodes."""
+    if columns is not None:
+        notes = [f"{len(rows):,} nodes of one kind and {len(columns):,} of another", *notes]
+        pairs = pairs + np.array([0, len(rows)])
+        return Ties(two_mode_labels(rows, columns), pairs, weights, Says.UNORDERED, notes)
+    one, other = pairs.astype(np.int64).T
+    is_half = (one <= other).all() or (one >= other).all()
+    is_symmetric = np.array_equal(np.sort(one << 32 | other), np.sort(other << 32 | one))
+    says = Says.BY_ROW if is_half or is_symmetric else Says.ONE_WAY
+    return Ties(labels_of(rows), pairs, weights, says, notes)

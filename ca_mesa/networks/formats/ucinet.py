@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ca_mesa.networks.formats.matrices import matrix_ties
-from ca_mesa.networks.formats.ties import Says, Ties, check_size, labels_of
+from ca_mesa.networks.formats.ties import Says, Ties, check_size, labels_of, matrix_ties
 from ca_mesa.tables.formats import File
 
 _WORD = re.compile(r'"([^"]*)"|([^\s,]+)')
