@@ -17,8 +17,7 @@ import pandas as pd
 from ca_mesa.domains import OneOf, as_name, refuse
 from ca_mesa.fitting import lab_exports
 from ca_mesa.tables import FileError
-from ca_mesa.tables.cells import heading_key, is_missing, plain_spelling
-from ca_mesa.tables.delimited import COMMENT_MARKS
+from ca_mesa.tables.cells import COMMENT_MARKS, heading_key, is_missing, plain_spelling
 from ca_mesa.tables.formats import File, table_of
 from ca_mesa.tables.table import Table
 
@@ -215,7 +214,7 @@ def _check_titles(above: Table, period: int, width: int) -> None:
 
 def _without_comments(body: Table, period: int) -> Table:
     """A row that starts with # is a comment only if it has no period."""
-    marked = body.texts.where(lambda text: text.startswith(COMMENT_MARKS))[body.codes[:, 0]]
+    marked = body.texts.are_marked[body.codes[:, 0]]
     is_comment = marked & ~body.texts.are_numbers[body.codes[:, period]]
     plain = set(body[~marked].column(0))
     for at in np.flatnonzero(marked & ~is_comment):

@@ -7,8 +7,8 @@ from ca_mesa.domains import ParameterError
 from ca_mesa.learning.gambit import read_nfg
 from ca_mesa.learning.games import MAX_ALTERNATIVES, Game, game_from
 from ca_mesa.tables import Doubt, FileError, TextFile, number_in, plain_spelling
-from ca_mesa.tables.cells import heading_key, is_missing
-from ca_mesa.tables.delimited import COMMENT_MARKS, split_text
+from ca_mesa.tables.cells import COMMENT_MARKS, heading_key, is_missing
+from ca_mesa.tables.delimited import split_text
 from ca_mesa.tables.formats import File
 from ca_mesa.tables.table import Table
 from ca_mesa.tables.text import MAX_BYTES, read_bytes

@@ -154,7 +154,8 @@ class Network:
         given = _numbers_below("edges", edges, n_nodes).astype(np.int64).reshape(-1, 2)
         proper = given[given[:, 0] != given[:, 1]]
         ordered = proper if directed else np.sort(proper, axis=1)
-        codes = np.unique(ordered[:, 0] << 32 | ordered[:, 1])
+        codes = np.sort(ordered[:, 0] << 32 | ordered[:, 1])
+        codes = codes[np.diff(codes, prepend=-1) != 0]  # np.unique takes many times as long
         Whole(0, MAX_LINKS).clean("one-way links in network", len(codes) * (2 - directed))
         one, other = codes >> 32, codes & 0xFFFFFFFF
         if not directed:

@@ -4,15 +4,16 @@ import math
 import re
 import unicodedata
 
+COMMENT_MARKS = ("#", "%")
 # How R, pandas, Stata, databases and spreadsheets write that there is no value.
-_MISSING = frozenset(("NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", ".", "#N/A"))
+MISSING = frozenset(("NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", ".", "#N/A"))
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _ENDING = re.compile(r"(?<=\d)[.,]0+$|(?<=\w)\.$")
 
 
 def is_missing(cell: str) -> bool:
     """Whether a cell is blank, or holds a program's word for no value."""
-    return not cell or cell in _MISSING
+    return not cell or cell in MISSING
 
 
 def plain_spelling(name: str) -> str:

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ca_mesa.tables.cells import COMMENT_MARKS
 from ca_mesa.tables.table import Table
 from ca_mesa.tables.text import TextFile
 
-COMMENT_MARKS = ("#", "%")
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_CHARACTERS = 100_000
 _SAMPLE_LINES = 300

@@ -3,45 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
-import itertools
 import operator
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_mesa.tables.cells import is_missing, number_in
 from ca_mesa.tables.errors import Source
+from ca_mesa.tables.texts import Texts
 
 MAX_CELLS = 100_000_000
-
-
-class Texts(list[str]):
-    """A table's distinct texts, the blank first. What is asked of cells is asked once of each."""
-
-    def where(self, test: Callable[[str], Any]) -> NDArray[np.bool_]:
-        return np.fromiter(map(bool, map(test, self)), bool, len(self))
-
-    @functools.cached_property
-    def numbers(self) -> NDArray[np.float64]:
-        """NaN for a text that is no number."""
-        return np.array(list(map(number_in, self)), float)
-
-    @functools.cached_property
-    def are_numbers(self) -> NDArray[np.bool_]:
-        return ~np.isnan(self.numbers)
-
-    @functools.cached_property
-    def are_missing(self) -> NDArray[np.bool_]:
-        return self.where(is_missing)
-
-    def any_words(self, codes: NDArray[Any]) -> bool:
-        """Whether any of these, given by places or by a mask, is neither a number nor missing."""
-        return not (self.are_numbers[codes] | self.are_missing[codes]).all()
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,20 +32,20 @@ class Table(Source):
         cls, name: str, rows: Iterable[Sequence[str]], first_line: int = 1, **details: Any
     ) -> Table:
         """Short rows are filled with blanks."""
-        code_of: defaultdict[str, int] = defaultdict(itertools.count(1).__next__, {"": 0})
-        flat: list[int] = []
-        widths, look_up = [], code_of.__getitem__
+        cells: list[str] = []
+        widths = []
         for row in rows:
-            flat += map(look_up, row)
+            cells += row
             widths.append(len(row))
         if len(widths) * (width := max(widths, default=0)) > MAX_CELLS:
             shape = f"{len(widths):,} rows of up to {width:,} cells"
             raise Source(name).error(f"{shape} are over the limit of {MAX_CELLS:,} cells")
-        trimmed: dict[str, int] = {}
-        recoded = np.array([trimmed.setdefault(t.strip(), len(trimmed)) for t in code_of], np.int32)
+        texts, flat = Texts.encode(cells)
+        if len(flat) != len(cells):
+            raise Source(name).error("a cell holds a null character, and so is not plain text")
         codes = np.zeros((len(widths), width), np.int32)
-        codes[np.arange(width) < np.array(widths)[:, None]] = recoded[np.array(flat, np.int32)]
-        return cls(name, Texts(trimmed), codes, np.arange(len(widths)) + first_line, **details)
+        codes[np.arange(width) < np.array(widths)[:, None]] = flat
+        return cls(name, texts, codes, np.arange(len(widths)) + first_line, **details)
 
     def __len__(self) -> int:
         return len(self.codes)

@@ -94,8 +94,8 @@ def _check_layout(heading: list[str], body: Table, first: int, names: list[Any])
 def check_one_name_a_cell(body: Table, ends: list[int]) -> None:
     """A form's answer may be "Bo, Cy"."""
     ones = used(body, body.codes[:, ends[0]])
-    others = np.flatnonzero(used(body, body.codes[:, ends[1]]) & ~ones & ~body.texts.are_numbers)
-    if lists := [text for text in body.spelt(others) if re.fullmatch(r".*[,;].*", text)]:
+    others = used(body, body.codes[:, ends[1]]) & ~ones & ~body.texts.are_numbers
+    if lists := body.spelt(np.flatnonzero(others & body.texts.matching("^.*[,;].*$"))):
         known = set(body.spelt(np.flatnonzero(ones)))
         for text in (text for text in lists if known.intersection(names_within(text))):
             reason = f"{text!r} may be several names"

@@ -33,7 +33,7 @@ def read_edge_list(heading: list[str], body: Table, declared: Declared, reading:
     ends = places[:2] or list(known or ())
     if not ends:
         ends = [1, 2] if heading and heading[0] in ("", "#") and body.width > 2 else [0, 1]
-        if not declared.is_konect:
+        if not declared.is_bare:
             check_ends(heading, body, ends[0], reading.layout)
     if not (places or reading.layout):
         check_one_name_a_cell(body, ends)
@@ -81,7 +81,7 @@ def _weight_column(
     heading: list[str], body: Table, ends: list[int], declared: Declared, reading: Reading
 ) -> int | None:
     others = [place for place in range(body.width) if place not in ends]
-    if declared.is_konect or not others:
+    if declared.is_bare or not others:
         return next(iter(others), None)
     keys = {place: heading_key(heading[place]) if heading else "?" for place in others}
     values = tie_values(body)

@@ -26,6 +26,8 @@ def are_stock(names: list[str]) -> bool:
 def is_named_alike(table: Table, values: Any, reading: Reading) -> bool:
     """Whether the first row and the first column name the same nodes, around a block of ties."""
     texts, inner = table.texts, values[1:, 1:]
+    if len(table) > 10 * table.width:
+        return False
     rows, columns = table.column(0)[1:], table.row(0)[1:]
     shared = set(name_keys(rows)) & set(name_keys(columns)) - {""}
     is_tie = ~np.isnan(inner) & (table.codes[1:, 1:] != 0)

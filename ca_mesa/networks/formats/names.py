@@ -1,6 +1,5 @@
 """From the cells that name nodes to the nodes, for lists of any layout."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ from ca_mesa.networks.options import Reading, meanings
 from ca_mesa.tables.cells import plain_spelling
 from ca_mesa.tables.table import Table
 
-_MARKS = dict.fromkeys(("x", "true", "yes", "✓"), 1.0) | dict.fromkeys(("-", "false", "no"), 0.0)
 NOBODY = frozenset(("None", "none", "-", "?", "-1", "-9", "-99", "-999"))
 
 
@@ -18,8 +16,8 @@ def tie_values(table: Table) -> NDArray[np.float64]:
     """Each text as the strength of a tie: 0 for a blank, 1 for a mark, NaN for a word."""
     texts = table.texts
     values = np.where(texts.are_missing, 0.0, texts.numbers)
-    for code in np.flatnonzero(np.isnan(values)).tolist():
-        values[code] = _MARKS.get(texts[code].lower(), np.nan)
+    values[texts.matching("(?i)^(x|true|yes|✓)$")] = 1
+    values[texts.matching("(?i)^(-|false|no)$")] = 0
     return values
 
 
@@ -47,7 +45,7 @@ def nodes_in(
     def line_of(code: int) -> int:
         return int(body.lines[first[code] // codes.shape[1]])
 
-    is_nobody = (body.texts.are_missing | body.texts.where(nobody.__contains__))[present]
+    is_nobody = (body.texts.are_missing | body.texts.among(nobody))[present]
     if is_nobody.any() and reading.missing is None:
         code = present[is_nobody.argmax()]
         reason = f"{body.texts[code]!r} may be a name, or stand for a missing one"
@@ -83,4 +81,5 @@ def _spelt_alike(body: Table, names: list[str], reading: Reading) -> tuple[list[
 def _key(name: str) -> str:
     if len(name) == 1 or (name.isascii() and name.isdecimal() and name[0] != "0"):
         return name
-    return re.sub(r"^0+(?=\d+$)", "", " ".join(plain_spelling(name).split()))
+    plain = " ".join(plain_spelling(name).split())
+    return plain.lstrip("0") or "0" if plain.isdecimal() else plain

@@ -24,7 +24,7 @@ def read_node_lists(heading: list[str], body: Table, says: Says, reading: Readin
         line = body.lines[body.codes[:, places[0]].argmin()]
         raise body.error("this row does not say whose list it is", line)
     cells = body.codes[:, places]
-    several = body.texts.where(lambda t: ("," in t or ";" in t) and t not in owners)
+    several = body.texts.matching("[,;]") & ~used(body, cells[:, 0])
     if several[cells].any():
         rows = (
             [

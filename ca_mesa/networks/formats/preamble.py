@@ -9,7 +9,7 @@ from ca_mesa.networks.formats.headings import known_ends
 from ca_mesa.networks.formats.names import used
 from ca_mesa.networks.formats.ties import Says
 from ca_mesa.networks.options import Reading, meanings
-from ca_mesa.tables.delimited import COMMENT_MARKS
+from ca_mesa.tables.cells import COMMENT_MARKS
 from ca_mesa.tables.table import Table
 
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b.*(?:\n%\s*(\d+) (\d+)(?: (\d+))?\s*$)?", re.M)
@@ -28,7 +28,7 @@ class Declared:
 
     says: Says = Says.NOTHING
     layout: str | None = None
-    is_konect: bool = False
+    is_bare: bool = False  # no heading; two names a row, and then a weight
     n_links: int = 0
     n_nodes: tuple[int, int] = (0, 0)
     heading: tuple[str, ...] = ()
@@ -37,19 +37,21 @@ class Declared:
 def without_comments(table: Table, reading: Reading) -> tuple[Table, Declared]:
     texts, rows = table.texts, np.arange(len(table))
     firsts = table.codes[rows, (table.codes != 0).argmax(axis=1)]
-    marked = (texts.where(lambda text: text.startswith(COMMENT_MARKS)) & ~texts.are_missing)[firsts]
+    marked = texts.are_marked[firsts]
     if table.has_heading or reading.comments == "no" or not marked.any():
         return table, Declared()
     plain = table[~marked].without_blanks()
     if reading.comments is None:
-        names = used(table, plain.codes) | used(table, table.codes[marked, 1:]) & texts.where(
-            _is_tag
-        )
-        known = {texts[code] for code in np.flatnonzero(names)}
+        is_name = used(table, plain.codes)
+        is_name |= used(table, table.codes[marked, 1:]) & texts.matching(r"^[#%][\pL\pN]")
+        known = set(table.spelt(np.flatnonzero(is_name & ~texts.are_numbers)))
+        known |= set(table.spelt(table.codes[marked][is_name[table.codes[marked]]]))
         is_numeric = len(plain) > 1 and not texts.any_words(plain.codes[1:, :2])
         for at in np.flatnonzero(marked).tolist():
             marked[at] = _is_comment(table, at, plain.width or table.width, known, is_numeric)
-    above = [[c for c in table.row(at) if c] for at in range(int(np.argmin([*marked, False])))]
+    above = [
+        [c for c in table.row(at) if c] for at in range(int(np.argmin(np.append(marked, False))))
+    ]
     return table[~marked].without_blanks(), _declared(above, plain.width)
 
 
@@ -81,7 +83,7 @@ def _declared(above: list[list[str]], width: int) -> Declared:
         return Declared(
             Says.ONE_WAY if konect[1] == "asym" else Says.TWO_WAY,
             "two_mode_edges" if konect[1] == "bip" else "edges",
-            is_konect=True,
+            is_bare=True,
             n_links=int(konect[2] or 0),
             n_nodes=(int(konect[3] or 0), int(konect[4] or konect[3] or 0)),
         )

@@ -21,11 +21,13 @@ _LAST_WORDS = re.compile(r"(?<=\d)[ \t]+# .*")  # a comment at the end of a line
 
 
 def read_table(file: File, reading: Reading) -> Ties:
-    table = _cells(file, reading)
+    table, n_columns = _cells(file, reading)
     if len(table):
         table, declared = without_comments(table, reading)
     if not len(table):
         raise file.error("there are no links; write two names on each line")
+    if table.width == n_columns and table.codes.all():
+        declared = dataclasses.replace(declared, layout="edges", is_bare=True)
     layout = reading.layout or declared.layout or ("lists" if file.suffix == ".adjlist" else None)
     notes: list[str] = []
     if not table.has_heading and reading.heading != "no" and layout != "lists":
@@ -41,7 +43,7 @@ def read_table(file: File, reading: Reading) -> Ties:
         if known_heading(table, reading) is None or (is_square):
             ties = read_matrix(table, reading)
     if ties is None:
-        if declared.is_konect or (declared.heading and known_heading(table, reading) is None):
+        if declared.is_bare or (declared.heading and known_heading(table, reading) is None):
             heading, body = list(declared.heading), table
         elif layout == "lists" and not reading.layout:
             heading, body = [], table
@@ -56,10 +58,11 @@ def read_table(file: File, reading: Reading) -> Ties:
     return dataclasses.replace(ties, notes=[*ties.notes, *notes])
 
 
-def _cells(file: File, reading: Reading) -> Table:
+def _cells(file: File, reading: Reading) -> tuple[Table, int | None]:
+    """The cells and, for a list in networkx's own form, how many columns it should have."""
     if file.binary_format or reading.part is not None:
-        return file.table(reading.part)
-    text = file.as_text.text
+        return file.table(reading.part), None
+    text, n_columns = file.as_text.text, None
     if "}\n" in text or text.endswith("}"):
         if file.begins(r"#.*\n# GMT "):
             way_out = "load it with networkx.read_multiline_adjlist, and use write_graphml"
@@ -70,7 +73,8 @@ def _cells(file: File, reading: Reading) -> Table:
             found = _WEIGHT_IN_DATA.search(data[0])
             return data[1] + (found[1] if found else "1") if has_weights else ""
 
-        text = _LINK_DATA.sub(weight, text)
+        text, count = _LINK_DATA.subn(weight, text)
+        n_columns = 2 + has_weights if count else None
     if " # " in text and not re.search(r'[,;"]', text):
         text = _LAST_WORDS.sub("", text)
-    return split_text(TextFile(file.name, text))
+    return split_text(TextFile(file.name, text)), n_columns
