@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from ca_mesa.experiments import SweepError as SweepError
     from ca_mesa.experiments.design import Design as Design
     from ca_mesa.experiments.results import Results as Results
+    from ca_mesa.experiments.sobol import sensitivity as sensitivity
     from ca_mesa.experiments.summaries import summarise as summarise
     from ca_mesa.experiments.sweeps import sweep as sweep
+    from ca_mesa.figures.sensitivity import plot_sensitivity as plot_sensitivity
     from ca_mesa.figures.summary import plot_summary as plot_summary
     from ca_mesa.fitting.fits import fit as fit
     from ca_mesa.herding.agents import Chooser as Chooser
@@ -52,9 +54,11 @@ _HOMES = {
     "compare_rules": "studies.rule_table",
     "fit": "fitting.fits",
     "learn": "learning.simulation",
+    "plot_sensitivity": "figures.sensitivity",
     "plot_summary": "figures.summary",
     "read_network": "networks.files",
     "Doubt": "tables",
+    "sensitivity": "experiments.sobol",
     "simulate": "herding.simulation",
     "spread": "contagion.simulation",
     "summarise": "experiments.summaries",

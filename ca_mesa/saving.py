@@ -21,7 +21,7 @@ def write_whole(path: str | Path, write: Callable[[Path], object]) -> None:
     ...     os.listdir(folder)
     ['note.txt']
     """
-    path = Path(path).expanduser()
+    path = Path(os.path.expanduser(path))
     target = path.resolve()  # a link keeps leading to the file
     unfinished = target.with_name(f"{UNFINISHED}-{secrets.token_hex(4)}{path.suffix}")
     try:

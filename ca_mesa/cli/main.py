@@ -13,14 +13,28 @@ from ca_mesa.cli.options import as_flag, protect_files
 from ca_mesa.cli.results import export, replay, summary
 from ca_mesa.cli.run import learn, run, spread
 from ca_mesa.cli.studies import reproduce, study
-from ca_mesa.cli.sweep import sweep
+from ca_mesa.cli.sweep import sensitivity, sweep
 from ca_mesa.domains import ParameterError
 from ca_mesa.experiments import SweepError
 from ca_mesa.tables import Doubt
 
 
 @click.group(
-    commands=[run, learn, spread, game, fit, app, sweep, summary, export, replay, reproduce, study],
+    commands=[
+        run,
+        learn,
+        spread,
+        game,
+        fit,
+        app,
+        sweep,
+        sensitivity,
+        summary,
+        export,
+        replay,
+        reproduce,
+        study,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="ca-mesa")

@@ -59,7 +59,7 @@ def listed(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 
 def work_options(command: Callable[..., None]) -> Callable[..., None]:
     """Where results go, and what does the work."""
-    folder = click.Path(file_okay=False, path_type=Path)
+    folder = Folder()
     for option in (
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
         click.option("--workers", type=int, help="How many processes. Default: one per core."),
@@ -75,6 +75,18 @@ def echo_notes(network: Any) -> None:
         click.echo(network.description, err=True)
 
 
+class Folder(click.Path):
+    """A shell leaves the ~ of ``--out=~/results`` as it is, and Windows always does."""
+
+    def __init__(self, exists: bool = False) -> None:
+        super().__init__(exists=exists, file_okay=False, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            self.fail("must name a folder", param, ctx)
+        return super().convert(os.path.expanduser(value), param, ctx)
+
+
 class OutputFile(click.Path):
     """A file that can be written, checked before the work starts."""
 
@@ -83,7 +95,7 @@ class OutputFile(click.Path):
         self.suffixes = suffixes
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        path = Path(value).expanduser()
+        path = Path(os.path.expanduser(value))
         if path.suffix.lower() not in self.suffixes:
             self.fail(f"{value} must end in {' or '.join(self.suffixes)}", param, ctx)
         if not path.parent.is_dir():

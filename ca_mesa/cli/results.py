@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from ca_mesa.cli.app import serve, server_options
-from ca_mesa.cli.options import PICTURE, OutputFile, listed
+from ca_mesa.cli.options import PICTURE, Folder, OutputFile, listed
 from ca_mesa.saving import write_whole
 
-_folder = click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+_folder = click.argument("folder", type=Folder(exists=True))
 
 
 @click.command()
@@ -28,19 +28,18 @@ def summary(
     plot: Path | None,
 ) -> None:
     """Show a sweep's means with confidence intervals. Names may be listed with commas."""
-    from ca_mesa.domains import as_name, check_names
+    from ca_mesa.domains import as_name
     from ca_mesa.experiments.results import Results
-    from ca_mesa.experiments.summaries import summarise
+    from ca_mesa.experiments.summaries import main_outcomes, summarise
     from ca_mesa.tables import save_table
 
     results = Results(folder)
-    design, by, outcome = results.design, [*map(as_name, by)], [*map(as_name, outcome)]
+    design, columns = results.design, results.columns
+    by, outcome = ([n if n in columns else as_name(n) for n in names] for names in (by, outcome))
     by = by or [*design["grid"], *dict.fromkeys(name for case in design["cases"] for name in case)]
-    outcome = outcome or list(results.model.headline)
-    check_names([*by, *outcome], results.columns, "column")
+    outcome = outcome or main_outcomes(columns)
     runs = results.read(list(dict.fromkeys([*by, *outcome])))
-    if len(runs) < results.manifest["n_runs"]:
-        click.echo(f"Only {len(runs):,} of {results.manifest['n_runs']:,} runs are done.", err=True)
+    _echo_if_unfinished(results)
     table = summarise(runs, by, outcome, confidence)
     click.echo(table.to_string(index=False, float_format="{:.4g}".format, max_rows=400))
     if csv:
@@ -53,12 +52,23 @@ def summary(
 
 @click.command()
 @_folder
-@click.argument("file", type=OutputFile(".csv"))
-def export(folder: Path, file: Path) -> None:
-    """Save a sweep's runs as CSV, for R or a spreadsheet."""
+@click.argument("file", type=OutputFile(".csv"), required=False)
+@click.option("--histories", type=OutputFile(".csv"), help="Save a row per run and round.")
+def export(folder: Path, file: Path | None, histories: Path | None) -> None:
+    """Save a sweep's runs in FILE as CSV, for R or a spreadsheet.
+
+    Runs and histories join on cell and replicate.
+    """
+    if not file and not histories:
+        raise click.UsageError("name a file for the runs, or give --histories, or both")
+
     from ca_mesa.experiments.results import Results
 
-    Results(folder).export(file)
+    results = Results(folder)
+    results.export(file, histories)
+    _echo_if_unfinished(results)
+    if results.design["history"] and not histories:
+        click.echo("This sweep also has histories, which --histories FILE saves.", err=True)
 
 
 @click.command()
@@ -67,7 +77,10 @@ def export(folder: Path, file: Path) -> None:
 @click.option("--app", "in_app", is_flag=True, help="Open the run in the app.")
 @server_options
 def replay(folder: Path, row: int, in_app: bool, **server: Any) -> None:
-    """Make one of a sweep's runs again. Rows count from 0, as in pandas."""
+    """Make one of a sweep's runs again. Rows count from 0, as in pandas.
+
+    If the run had a class of its author's own, this runs the copy in the folder's code/.
+    """
     from ca_mesa.experiments.results import Results
 
     results = Results(folder)
@@ -78,3 +91,8 @@ def replay(folder: Path, row: int, in_app: bool, **server: Any) -> None:
         serve(address_of(results.model.parameters.checked(**settings)), **server)
     else:
         click.echo(results.model.simulate(**settings).summary())
+
+
+def _echo_if_unfinished(results: Any) -> None:
+    if (n_saved := results.n_saved) < (n_runs := results.manifest["n_runs"]):
+        click.echo(f"Only {n_saved:,} of {n_runs:,} runs are done.", err=True)

@@ -1,15 +1,14 @@
 """The Arrow tables of a sweep. Their types follow from the design, never from the results."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from ca_mesa.experiments.design import Design
-from ca_mesa.experiments.jobs import outcome_column
-from ca_mesa.networks.network import Network
-from ca_mesa.parameters import declarations
+from ca_mesa.experiments.values import stored
 
 _TYPES = {
     int: pa.int64(),
@@ -20,28 +19,39 @@ _TYPES = {
 }
 
 
-def parameter_kinds(design: Design) -> dict[str, type]:
-    """A parameter that is ever a list is stored as text, as it is typed on the command line."""
-    return {
-        name: str if any(isinstance(v, tuple) for v in design.values_of(name)) else d.domain.kind
-        for name, d in declarations(design.model.parameters).items()
-    }
+def text_columns(design: Design) -> frozenset[str]:
+    return frozenset(name for name, kind in design.kinds.items() if kind is str)
 
 
-def run_schema(design: Design) -> Any:
-    kinds = parameter_kinds(design)
-    outcomes = {outcome_column(name, kinds): kind for name, kind in design.model.outcomes.items()}
+def outcome_columns(design: Design) -> dict[str, str]:
+    """Each outcome's column, whose name must not be a parameter's."""
+    return {name: f"final_{name}" if name in design.kinds else name for name in design.outcomes}
+
+
+def run_schema(design: Design, lacking: Collection[str] = ()) -> Any:
+    kinds = dict(design.kinds)
+    columns = outcome_columns(design)
+    outcomes = {columns[n]: kind for n, kind in design.outcomes.items() if n not in lacking}
     seed = {"run_seed": kinds.pop("run_seed")}
     return _schema({**kinds, "replicate": int, **seed, **outcomes, "cell": int})
 
 
-def history_schema(design: Design) -> Any:
-    kept = {name: design.model.histories[name] for name in design.history}
+def history_schema(design: Design, history: list[str]) -> Any:
+    kept = {name: design.model.histories[name] for name in history}
     return _schema({"cell": int, "replicate": int, "run_seed": int, "round": int, **kept})
 
 
 def _schema(kinds: Mapping[str, type]) -> Any:
     return pa.schema({name: _TYPES[kind] for name, kind in kinds.items()})
+
+
+def conformed(rows: Any, cells: NDArray[np.int64], design: Design, schema: Any) -> Any:
+    """Saved runs with today's columns of parameters. An outcome that they lack is undefined."""
+    texts, (distinct, places) = text_columns(design), np.unique(cells, return_inverse=True)
+    settings = [stored(design.checked(cell), texts) for cell in distinct.tolist()]
+    table = pa.Table.from_pylist(settings, schema).take(places)
+    results = set(schema.names[schema.names.index("replicate") :]) & set(rows.schema.names)
+    return pa.table([(rows if n in results else table)[n] for n in schema.names], schema=schema)
 
 
 def history_table(histories: list[dict[str, Any]], schema: Any) -> Any:
@@ -58,10 +68,3 @@ def history_table(histories: list[dict[str, Any]], schema: Any) -> Any:
             flat = np.concatenate([piece.ravel() for piece in pieces])
             columns.append(pa.ListArray.from_arrays(np.append(0, ends), flat))
     return pa.table(columns, schema=schema)
-
-
-def network_table(network: Network) -> Any:
-    numbered = all(type(label) is int and abs(label) < 2**63 for label in network.labels)
-    watches = pa.ListArray.from_arrays(network.watched.starts, network.watched.nodes)
-    labels = [label if numbered else str(label) for label in network.labels]
-    return pa.table({"node": labels, "watches": watches})

@@ -4,32 +4,56 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import json
 import math
 import tomllib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.domains import OneOf, ParameterError, Whole, as_text, check_names, refuse
+from ca_mesa.experiments.entries import ValueReader, as_list, as_table, cases_in
 from ca_mesa.experiments.models import MODELS, Model
+from ca_mesa.experiments.ranges import Range
+from ca_mesa.experiments.values import HOLDS_CLASSES, class_text, classes_in
 from ca_mesa.networks.network import Network
-from ca_mesa.parameters import SEED, SEED_BITS, declarations
-from ca_mesa.tables import Doubt, TextFile
+from ca_mesa.parameters import SEED, SEED_BITS, Settings, declarations
+from ca_mesa.tables import TextFile
 
 MAX_RUNS = 10_000_000
 _KEYS = ("model", "seed", "replicates", "paired", "history", "history_at", "fixed", "grid", "cases")
+_KEYS += ("ranges", "samples")  # type: ignore[assignment]
 
 
 class Design:
-    """Every case, crossed with every point of the grid, on top of the fixed settings.
+    """Every case, crossed with every point of the grid and every sample of the ranges.
 
     A *cell* is one such setting. Runs are numbered through all cells, replicate by replicate.
-    With ``paired``, all cells share each replicate's seed. ``history`` keeps every round's
-    measures, or the named ones, and ``history_at`` only those of the listed rounds.
+
+    Args:
+        model: ``"herding"``, ``"learning"`` or ``"contagion"``.
+        seed: Every run's seed follows from it.
+        replicates: Runs per cell.
+        paired: All cells share each replicate's seed.
+        history: Keep every round's measures, or the named ones.
+        history_at: Keep them for these rounds alone.
+        fixed: Parameters for every run.
+        grid: A list of values for each parameter.
+        cases: Whole settings, as dicts or as the rows of a DataFrame.
+        ranges: For each parameter ``[low, high]``, ``{"log": [low, high]}`` or
+            ``{"among": values}``.
+        samples: How many points to spread over the ranges.
+
+    >>> design = Design(replicates=10, grid={"k": [2, 8]}, ranges={"p_high": [0.8, 0.9]}, samples=4)
+    >>> design.n_cells, len(design)
+    (8, 80)
     """
+
+    method: str | None = None  # how the ranges are sampled, if not evenly
 
     def __init__(
         self,
@@ -42,46 +66,56 @@ class Design:
         history_at: Iterable[int] | None = None,
         fixed: Mapping[str, Any] | None = None,
         grid: Mapping[str, Iterable[Any]] | None = None,
-        cases: Iterable[Mapping[str, Any]] | None = None,
+        cases: Any = None,
+        ranges: Mapping[str, Any] | None = None,
+        samples: int | None = None,
         _folder: Path = Path(),
     ) -> None:
         if not isinstance(model, Model):
             model = MODELS[OneOf(tuple(MODELS)).clean("model", str(model).strip().lower())]
-        self.model, self._folder = model, _folder
-        self._files: dict[str, Any] = {}
+        self.model = model
         self.seed = SEED.clean("seed", seed)
         self.replicates = Whole(1, MAX_RUNS).clean("replicates", replicates)
         if not isinstance(paired, bool):
             raise refuse("paired", paired, "must be true or false")
-        self.paired = paired
+        self.paired, self.keeps_all_history = paired, history is True
         self.history, self.history_at = self._history(history, history_at)
-        self.fixed = self._settings("fixed", fixed or {})
-        axes = _table("grid", grid or {}).items()
-        self.grid = {name: self._axis(name, values) for name, values in axes}
-        listed = [{}] if cases is None else _list("cases", cases)
-        self.cases = [self._settings("a case", case) for case in listed]
-        if twice := self.grid.keys() & set(self.fixed).union(*self.cases):
-            raise ParameterError(f"{min(twice)} is in the grid, so it cannot be set elsewhere too")
-        self.n_cells = len(self.cases) * math.prod(map(len, self.grid.values()))
+        reader = ValueReader(declarations(model.parameters), _folder)
+        self.fixed = reader.settings("fixed", {} if fixed is None else fixed)
+        axes = as_table("grid", {} if grid is None else grid, reader.declared)
+        self.grid = {name: reader.values(f"grid.{name}", name, axes[name]) for name in axes}
+        self._cases_may_repeat = hasattr(cases, "columns")
+        listed = cases_in(cases) if self._cases_may_repeat else [{}] if cases is None else cases
+        self.cases = [reader.settings("a case", case) for case in as_list("cases", listed)]
+        self.ranges, self.samples = self._ranges(ranges, samples, reader)
+        self.files = list(dict.fromkeys(reader.files))
+        self._check_overlaps()
+        self.n_cells = self.n_groups * self.n_points
         if len(self) > MAX_RUNS:
             raise ParameterError(f"the design has {len(self):,} runs; the limit is {MAX_RUNS:,}")
+        self.classes = self._classes()
+        self.kinds = {name: d.domain.kind for name, d in reader.declared.items()}  # of the columns
+        self.outcomes = dict(model.outcomes)
         self.cell_ids = self._check_cells()
 
     @classmethod
-    def of(cls, given: Design | Mapping[str, Any] | str | Path) -> Design:
+    def of(cls, given: Design | Mapping[str, Any] | str | Path) -> Self:
         """From a TOML file, or a dict of the same form."""
-        if isinstance(given, Design):
+        if isinstance(given, cls):
             return given
+        if isinstance(given, Design):
+            given = given.as_dict() | {"model": given.model}
         if isinstance(given, Mapping):
             check_names(given, _KEYS, "key")
             return cls(**given)
-        file = TextFile.read(given)
+        path = Path(given).expanduser()
+        file = TextFile.read(path)
         try:
-            table = _table("the design", tomllib.loads(file.text))
+            table = as_table("the design", tomllib.loads(file.text), _KEYS)
             check_names(table, _KEYS, "key")
             if not table:
                 raise ParameterError("it is empty")
-            return cls(**table, _folder=Path(given).parent)
+            return cls(**table, _folder=path.parent)
         except tomllib.TOMLDecodeError as error:
             hint = "Text needs straight quotes, decimals a point, and a Windows path single quotes"
             raise file.error(f"not valid TOML: {error}. {hint}.") from None
@@ -91,131 +125,206 @@ class Design:
     def __len__(self) -> int:
         return self.n_cells * self.replicates
 
+    def __repr__(self) -> str:
+        return f"<Design of {len(self):,} {self.model.name} runs in {self.n_cells:,} cells>"
+
+    @property
+    def n_groups(self) -> int:
+        """The cases times the points of the grid. Each has all the samples."""
+        return len(self.cases) * math.prod(map(len, self.grid.values()))
+
+    @property
+    def n_points(self) -> int:
+        return self.samples or 1
+
     def settings(self, cell: int) -> dict[str, Any]:
+        """The parameters that the design gives to a cell, by its number."""
+        group, sample = divmod(cell, self.n_points)
+        positions = self._positions[sample].tolist() if self.ranges else []
+        pairs = zip(sorted(self.ranges), positions, strict=True)
+        return self.group_settings(group) | {name: self.ranges[name].at(u) for name, u in pairs}
+
+    def group_settings(self, group: int) -> dict[str, Any]:
         point = {}
         for name, values in reversed(self.grid.items()):
-            cell, position = divmod(cell, len(values))
+            group, position = divmod(group, len(values))
             point[name] = values[position]
-        return self.fixed | self.cases[cell] | dict(reversed(point.items()))
+        return self.fixed | self.cases[group] | dict(reversed(point.items()))
+
+    def checked(self, cell: int) -> Settings:
+        settings = self.settings(cell)
+        try:
+            return self.model.parameters.checked(**settings, run_seed=0)
+        except ParameterError as error:
+            if error.field in _KEYS:
+                advice = "put it at the top of the design"
+                raise ParameterError(f"{error.field} does not belong here: {advice}") from None
+            raise error.with_context(before=f"cannot run {in_words(settings)}: ") from None
 
     def run_seed(self, cell: int, replicate: int) -> int:
         """Draws are hashed, so neighbouring seeds give unrelated runs."""
-        first = _first_seed(self.seed, 0 if self.paired else int(self.cell_ids[cell]))
-        return (first + replicate) % (1 << SEED_BITS)
+        return (_first_seed(self.seed, self._seed_key(cell)) + replicate) % (1 << SEED_BITS)
 
     def values_of(self, name: str) -> list[Any]:
-        """Every value that the design gives to one parameter."""
+        """Every value that the design lists for one parameter."""
         elsewhere = (settings[name] for settings in (self.fixed, *self.cases) if name in settings)
-        return [*self.grid.get(name, ()), *elsewhere]
+        ranged = self.ranges[name].values if name in self.ranges else ()
+        return [*self.grid.get(name, ()), *ranged, *elsewhere]
 
     @property
     def networks(self) -> set[Network]:
         return {value for value in self.values_of("network") if isinstance(value, Network)}
 
     def as_dict(self) -> dict[str, Any]:
-        return {key: self.model.name if key == "model" else getattr(self, key) for key in _KEYS}
+        """Keywords that make the same design."""
+        ranges = {name: one.as_given() for name, one in self.ranges.items()}
+        return {key: getattr(self, key) for key in _KEYS} | {
+            "model": self.model.name,
+            "history": self.history or False,
+            "ranges": ranges,
+        }
 
-    def _settings(self, where: str, given: Any) -> dict[str, Any]:
-        return {name: self._value(name, value) for name, value in _table(where, given).items()}
+    def recorded(self) -> dict[str, Any]:
+        """The same as a manifest has it."""
+        given = self.as_dict() | {"history": self.history, "method": self.method}
+        return dict(json.loads(json.dumps(_as_recorded(given), default=str)))
 
-    def _axis(self, name: str, values: Any) -> list[Any]:
-        return [self._value(name, value) for value in _list(f"grid.{name}", values)]
+    def _seed_key(self, cell: int) -> int:
+        return 0 if self.paired else int(self.cell_ids[cell])
 
-    def _value(self, name: str, value: Any) -> Any:
-        declared = declarations(self.model.parameters)
-        if name in (*_KEYS, "run_seed"):
-            advice = "set seed and replicates" if name == "run_seed" else "put it"
-            raise ParameterError(f"{name} does not belong here: {advice} at the top of the design")
-        check_names([name], declared)
-        domain = declared[name].domain
-        if isinstance(value, list):
-            value = [None if item == "none" else item for item in value]
-        elif isinstance(value, str):
-            value = domain.parse(value)
-        if name == "network" and isinstance(value, Mapping) and "file" in _table(name, value):
-            options = _table(name, value)
-            return self._network(options.pop("file"), options)
-        if name == "network" and isinstance(value, str) and "." in value:
-            return self._network(value, {})
-        if domain.kind is str and isinstance(value, str) and "." in value:
-            if value not in self._files:
-                self._files[value] = domain.clean(name, self._folder / value)
-            return self._files[value]
-        return None if value is None else domain.clean(name, value)
+    @functools.cached_property
+    def _positions(self) -> NDArray[np.float64]:
+        """A row per point. A longer Sobol sequence starts with the shorter one."""
+        from scipy.stats import qmc
 
-    def _network(self, file: Any, options: dict[str, Any]) -> Any:
-        from ca_mesa.networks.files import read_network
+        sequence = qmc.Sobol(len(self.ranges), seed=self.seed)
+        return np.asarray(sequence.random_base2((self.n_points - 1).bit_length()))
 
-        if (key := f"{file}{options or ''}") not in self._files:
-            try:
-                self._files[key] = read_network(self._folder / str(file), **options)
-            except Doubt as doubt:
-                example = f"file = '{file}', {doubt.option} = \"{next(iter(doubt.values))}\""
-                raise doubt.with_context(after=f", as in network = {{{example}}}") from None
-        return self._files[key]
+    def _ranges(
+        self, given: Any, samples: Any, reader: ValueReader
+    ) -> tuple[dict[str, Range], Any]:
+        table = as_table("ranges", {} if given is None else given, reader.declared)
+        if not table:
+            if samples is not None:
+                raise refuse("samples", samples, "needs [ranges] to draw from")
+            return {}, None
+        declared = _declared(self.model.parameters, self.group_settings(0))
+        ranges = {}
+        for name, ends in table.items():
+            reader.value(name, None)
+            if name not in _KEYS:
+                check_names([name], declared)
+            if name not in declared:
+                raise ParameterError(
+                    f"{name} does not belong here: put it at the top of the design"
+                )
+            ranges[name] = Range.read(name, ends, declared[name].domain.kind, reader)
+        if samples is None:
+            raise ParameterError("[ranges] needs samples at the top of the design, such as 256")
+        return ranges, Whole(1, MAX_RUNS).clean("samples", samples)
 
     def _history(self, columns: Any, rounds: Any) -> tuple[list[str], list[int] | None]:
         if isinstance(columns, bool):
             columns = list(self.model.histories) if columns else []
         else:
-            columns = [columns] if isinstance(columns, str) else _list("history", columns)
+            columns = [columns] if isinstance(columns, str) else as_list("history", columns)
         check_names(columns, self.model.histories, "history column")
+        if columns == ["round"]:
+            raise refuse("history", columns, "must name a measure; the round is always kept")
         columns = [name for name in self.model.histories if name in columns and name != "round"]
         if rounds is None:
             return columns, None
         if not columns:
             raise ParameterError("history_at needs history to name the columns to keep")
-        whole = Whole(1, 10**9)
-        return columns, sorted({whole.clean("history_at", n) for n in _list("history_at", rounds)})
+        rounds = as_list("history_at", rounds)
+        return columns, sorted({Whole(1, 10**9).clean("history_at", n) for n in rounds})
+
+    def _check_overlaps(self) -> None:
+        names = set(self.fixed).union(*self.cases)
+        for where, table in (("grid", self.grid), ("ranges", self.ranges)):
+            if twice := table.keys() & names:
+                reason = f"is in the {where}, so it cannot be set elsewhere too"
+                raise ParameterError(f"{min(twice)} {reason}")
+            names |= table.keys()
+
+    def _classes(self) -> list[type]:
+        settings = ({name: value} for name in HOLDS_CLASSES for value in self.values_of(name))
+        classes = list(dict.fromkeys(cls for one in settings for cls in classes_in(one)))
+        for name, count in Counter(cls.__name__.casefold() for cls in classes).items():
+            if count > 1:
+                raise ParameterError(f"two different classes are named {name}; rename one")
+        return classes
 
     def _check_cells(self) -> NDArray[np.int64]:
-        ids = np.fromiter(map(self._cell_id, range(self.n_cells)), np.int64, self.n_cells)
-        order = np.argsort(ids)
-        if len(repeats := order[1:][np.diff(ids[order]) == 0]):
-            twice = in_words(self.settings(int(repeats[0])))
-            raise ParameterError(f"the design holds {twice} twice; use replicates to repeat runs")
+        """Defaults are left out of a cell's id, so that spelling one out, or a new parameter,
+        changes nothing. Samples, and a DataFrame's rows, may be equal by chance."""
+        ids, seen = np.empty(self.n_cells, np.int64), Counter[int]()
+        for cell in range(self.n_cells):
+            changed = self._note_columns(self.checked(cell))
+            del changed["run_seed"]
+            text = ";".join(f"{name}={_id_text(name, changed[name])}" for name in sorted(changed))
+            key = _hash(text + f";sample={cell % self.n_points}" * bool(self.ranges))
+            if seen[key] and not self._cases_may_repeat:
+                twice = in_words(self.settings(cell))
+                raise ParameterError(
+                    f"the design holds {twice} twice; use replicates to repeat runs"
+                )
+            ids[cell] = _hash(f"{key};copy={seen[key]}") if seen[key] else key
+            seen[key] += 1
         return ids
 
-    def _cell_id(self, cell: int) -> int:
-        """Defaults are left out, so that spelling one out, or a new parameter, changes nothing."""
-        settings = self.settings(cell)
-        try:
-            changed = self.model.parameters.checked(**settings, run_seed=0).changed()
-        except ParameterError as error:
-            raise ParameterError(f"cannot run {in_words(settings)}: {error}") from None
-        del changed["run_seed"]
-        texts = (f"{name}={getattr(v, 'digest', v)!r}" for name, v in sorted(changed.items()))
-        return _hash(";".join(texts))
+    def _note_columns(self, parameters: Settings) -> dict[str, Any]:
+        """A class brings its parameters, a mix its outcomes, and a list needs a column of text."""
+        values = parameters.as_dict()
+        if values.keys() - declarations(self.model.parameters).keys():
+            for name, declared in _declared(self.model.parameters, values).items():
+                if name in ("cell", "replicate"):
+                    raise ParameterError(f"a sweep has a column {name}; rename that parameter")
+                kinds = {self.kinds.setdefault(name, declared.domain.kind), declared.domain.kind}
+                if len(kinds) > 1:
+                    self.kinds[name] = float if kinds == {int, float} else str
+        self.kinds |= {name: str for name, value in values.items() if type(value) is tuple}
+        self.outcomes |= getattr(parameters, "kind_columns", {})
+        return parameters.changed()
+
+
+def _declared(parameters: Any, given: Mapping[str, Any]) -> Any:
+    return (
+        parameters.declared(given) if hasattr(parameters, "declared") else declarations(parameters)
+    )
 
 
 def in_words(settings: Mapping[str, Any]) -> str:
-    texts = {name: as_text(value) for name, value in settings.items()}
+    texts = {
+        name: " ".join((class_text if name in HOLDS_CLASSES else as_text)(value).split())
+        for name, value in settings.items()
+    }
     short = (f"{name}={text[:57] + '...' if text[60:] else text}" for name, text in texts.items())
     return f"({', '.join(short) or 'the defaults'})"
 
 
+def _id_text(name: str, value: Any) -> str:
+    """A class counts by its name, so that an edit of it can be compared on the same seeds."""
+    if name in HOLDS_CLASSES and not isinstance(value, str):
+        return class_text(value)
+    return repr(getattr(value, "digest", value))
+
+
+def _as_recorded(value: Any, name: str = "") -> Any:
+    if type(value) is dict:
+        return {
+            str(key): _as_recorded(item, name if name in HOLDS_CLASSES else key)
+            for key, item in value.items()
+        }
+    if type(value) is list:
+        return [_as_recorded(item, name) for item in value]
+    return class_text(value) if name in HOLDS_CLASSES else value
+
+
 @functools.lru_cache(4096)
-def _first_seed(design_seed: int, cell_id: int) -> int:
-    return _hash(f"{design_seed}/{cell_id}")
+def _first_seed(design_seed: int, key: int) -> int:
+    return _hash(f"{design_seed}/{key}")
 
 
 def _hash(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
-
-
-def _table(name: str, given: Any) -> dict[str, Any]:
-    if not isinstance(given, Mapping):
-        raise refuse(name, given, "must be a table of names and values")
-    table = {str(key).strip().lower().replace("-", "_"): value for key, value in given.items()}
-    if len(table) < len(given):
-        raise refuse(name, list(given), "names one thing twice")
-    return table
-
-
-def _list(name: str, given: Any) -> list[Any]:
-    is_graph = hasattr(given, "nodes")
-    if isinstance(given, str | Mapping) or not isinstance(given, Iterable) or is_graph:
-        raise refuse(name, given, "must be a list, as in [2, 8]")
-    if not (items := list(given)):
-        raise refuse(name, items, "is empty, so nothing would run")
-    return items

@@ -1,18 +1,29 @@
 """What a worker does: a batch of runs, for about a fixed time."""
 
+from __future__ import annotations
+
 import functools
+import hashlib
 import time
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 import ca_mesa
-from ca_mesa.domains import as_text
+from ca_mesa.domains import ParameterError
 from ca_mesa.experiments.models import Model
+from ca_mesa.experiments.user_code.kept import KeptClass
+from ca_mesa.experiments.values import by_name, from_names, stored
+
+if TYPE_CHECKING:
+    from ca_mesa.experiments.design import Design
 
 SECONDS_PER_BATCH = 0.1
+_MODEL_SOURCES = ("compiled", "contagion", "herding", "learning", "networks")
 
 
 class Job(NamedTuple):
@@ -20,6 +31,16 @@ class Job(NamedTuple):
     replicate: int
     run_seed: int
     settings: dict[str, Any]
+
+
+@functools.cache
+def source_digest() -> str:
+    """Differs between two installations whose models could give other results."""
+    root, digest = Path(ca_mesa.__file__).parent, hashlib.sha256(ca_mesa.__version__.encode())
+    for name in _MODEL_SOURCES:
+        for path in sorted((root / name).rglob("[!.]*.py"), key=Path.as_posix):
+            digest.update(path.read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -30,59 +51,61 @@ class Task:
     history: list[str]
     history_at: NDArray[np.int64] | None
     text_columns: frozenset[str]
-    version: str = ca_mesa.__version__
+    outcome_columns: Mapping[str, str]
+    code: Mapping[str, KeptClass]
+    source: str = source_digest()
 
 
 @dataclass
-class Harvest:
-    """The results of a batch's first ``n_tried`` jobs."""
+class Batch:
+    """The results of the first ``n_tried`` of the jobs that a worker was given."""
 
     n_tried: int = 0
     seconds: float = 0.0
     rows: list[dict[str, Any]] = field(default_factory=list)
     histories: list[dict[str, Any]] = field(default_factory=list)
     failures: list[tuple[Job, str]] = field(default_factory=list)
+    is_hopeless: bool = False  # the last failure would come again in run after run
 
 
-def work(task: Task, jobs: list[Job]) -> Harvest:
+def jobs_for(design: Design, numbers: Iterable[int]) -> Iterator[Job]:
+    has_classes = bool(design.classes)
+    for number in numbers:
+        replicate, cell = divmod(int(number), design.n_cells)
+        settings = by_name(design.settings(cell)) if has_classes else design.settings(cell)
+        yield Job(int(design.cell_ids[cell]), replicate, design.run_seed(cell, replicate), settings)
+
+
+def work(task: Task, jobs: list[Job]) -> Batch:
     """Stop when the time is up, so that long runs cannot pile up behind one worker."""
-    harvest, start = Harvest(), time.perf_counter()
+    if task.source != source_digest():
+        reason = f"a worker's ca-mesa {ca_mesa.__version__} is not the code that started the sweep"
+        return Batch(1, failures=[(jobs[0], reason)], is_hopeless=True)
+    batch, start = Batch(), time.perf_counter()
     for job in jobs:
         try:
-            _run(task, job, harvest)
+            _run(task, job, batch)
         except Exception as error:
-            harvest.failures.append((job, f"{type(error).__name__}: {error}"))
-        harvest.n_tried += 1
-        harvest.seconds = time.perf_counter() - start
-        if harvest.seconds > SECONDS_PER_BATCH:
+            batch.failures.append((job, f"{type(error).__name__}: {error}"))
+            # The design has checked every setting, which leaves a class that does not compile.
+            batch.is_hopeless = bool(task.code) and isinstance(error, ParameterError)
+        batch.n_tried += 1
+        batch.seconds = time.perf_counter() - start
+        if batch.seconds > SECONDS_PER_BATCH or batch.is_hopeless:
             break
-    return harvest
+    return batch
 
 
-def _as_text(value: Any) -> str:
-    return _list_as_text(value) if type(value) is tuple else as_text(value)
-
-
-_list_as_text = functools.lru_cache(16)(as_text)  # a long one takes as long as a run to write
-
-
-def outcome_column(name: str, parameters: Any) -> str:
-    return f"final_{name}" if name in parameters else name
-
-
-def _run(task: Task, job: Job, harvest: Harvest) -> None:
-    if task.version != ca_mesa.__version__:
-        raise RuntimeError(f"this worker has ca-mesa {ca_mesa.__version__}, not {task.version}")
-    run = task.model.simulate(history=task.history or False, run_seed=job.run_seed, **job.settings)
+def _run(task: Task, job: Job, batch: Batch) -> None:
+    settings = from_names(job.settings, task.code) if task.code else job.settings
+    run = task.model.simulate(history=task.history or False, run_seed=job.run_seed, **settings)
     keys = {"cell": job.cell_id, "replicate": job.replicate}
-    row, outcomes = run.parameters.as_dict(), run.outcomes
-    for name in task.text_columns:
-        row[name] = None if row[name] is None else _as_text(row[name])
-    row |= {outcome_column(name, row): outcomes[name] for name in task.model.outcomes}
+    row, outcomes = stored(run.parameters, task.text_columns), run.outcomes
+    row |= {column: outcomes.get(name) for name, column in task.outcome_columns.items()}
     if task.history:
         arrays = run.history_arrays
         at = task.history_at
         kept = slice(None) if at is None else at[at <= len(arrays["round"])] - 1
         history = {name: arrays[name][kept] for name in ("round", *task.history)}
-        harvest.histories.append(keys | {"run_seed": job.run_seed} | history)
-    harvest.rows.append(keys | row)
+        batch.histories.append(keys | {"run_seed": job.run_seed} | history)
+    batch.rows.append(keys | row)

@@ -1,43 +1,58 @@
-"""Read a sweep's folder, finished or not."""
+"""Read a sweep's folder, finished or not. Nothing here runs the code that a folder keeps."""
 
 from __future__ import annotations
 
+import ast
 import functools
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
-from ca_mesa.domains import without_ignored
-from ca_mesa.experiments import SweepError
+from ca_mesa.domains import check_names, refuse, without_ignored
+from ca_mesa.experiments import SweepError, folders, inputs
+from ca_mesa.experiments.folders import FORMAT, HISTORIES, HOW_TO_MEND, MANIFEST, RUNS
 from ca_mesa.experiments.models import MODELS, Model
-from ca_mesa.networks.network import Network
+from ca_mesa.experiments.numbering import KEYS, Numbering, has_history
 from ca_mesa.parameters import declarations
+from ca_mesa.saving import write_whole
 from ca_mesa.tables import as_csv
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-FORMAT = 1
-MANIFEST, RUNS, HISTORIES = "manifest.json", "runs.parquet", "histories.parquet"
-NETWORKS, FAILURES = "networks", "failures.txt"
-NEXT_RUNS = ".runs-next"  # whole, and about to take the place of RUNS
+_IN_EVERY_DESIGN = {"model", "seed", "replicates", "history", "history_at", "grid", "cases"}
 
 
 class Results:
-    """``Results(folder).runs`` is a DataFrame with a row per run."""
+    """What a sweep saved.
+
+    Args:
+        folder: The ``out`` of a sweep, which may still be running.
+
+    Attributes:
+        runs: A DataFrame with a row per run.
+        design: The design, as a dict.
+        manifest: The design with the versions that ran it.
+
+    >>> import tempfile
+    >>> from ca_mesa import simulate, sweep
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = sweep({"grid": {"k": [2, 8]}}, folder, workers=1, progress=False)
+    ...     results = Results(folder)
+    ...     print(simulate(**results.parameters(1)).rounds == results.runs["rounds"][1])
+    True
+    """
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
-        try:
-            self.manifest = json.loads((self.folder / MANIFEST).read_text(encoding="utf-8"))
-            version, self.design = self.manifest["format_version"], self.manifest["design"]
-        except (OSError, ValueError, LookupError, TypeError):
-            raise SweepError(f"{folder} holds no sweep: {MANIFEST} is missing or foreign") from None
-        if version != FORMAT:
-            raise SweepError(f"{folder} has format {version}, which needs a newer ca-mesa")
+        self.folder = folders.as_folder(folder)
+        self.manifest = _read_manifest(self.folder)
+        self.design: dict[str, Any] = self.manifest["design"]
+
+    def __repr__(self) -> str:
+        runs = f"{self.manifest['n_runs']:,} {self.design['model']} runs"
+        return f"<Results of a design of {runs}, in {self.folder}>"
 
     @functools.cached_property
     def runs(self) -> pd.DataFrame:
@@ -51,77 +66,164 @@ class Results:
 
     @property
     def columns(self) -> list[str]:
-        return list(self._dataset().schema.names)
+        """The names of the columns of ``runs``, without reading it."""
+        with folders.opened(self._parts()[0]) as file:
+            return list(file.schema_arrow.names)
+
+    @property
+    def n_saved(self) -> int:
+        """How many runs are there so far. ``manifest["n_runs"]`` is how many the design has."""
+        return sum(map(_count_rows, self._parts()))
 
     def read(self, columns: list[str] | None = None) -> pd.DataFrame:
-        return self._dataset().to_table(columns).to_pandas()
+        """``runs`` as it now stands on disk, or only the named ``columns`` of it."""
+        check_names(columns or (), self.columns, "column")
+        return self._table(columns).to_pandas()
 
     def histories(self, row: int | None = None) -> pd.DataFrame:
-        """A row per run and round, or those of one row of ``runs``. Join on cell and replicate."""
-        import pandas as pd
-
-        if not self.design["history"]:
-            raise SweepError(f"{self.folder} has no histories: set history = true in the design")
-        run = None if row is None else self._row(row)
-        only = run and [(key, "==", run[key]) for key in ("cell", "replicate")]
-        table = pd.read_parquet(self.folder / HISTORIES, filters=only)
-        return table.sort_values(["cell", "replicate", "round"], ignore_index=True)
+        """A row per run and round, or those of one ``row`` of runs. Join on cell and replicate."""
+        table = pa.concat_tables(self._histories(row)).to_pandas()
+        return table.sort_values([*KEYS, "round"], ignore_index=True)
 
     def history_pieces(self) -> Iterator[pd.DataFrame]:
         """The histories in no set order, a few megabytes at a time."""
-        import pandas as pd
-
-        yield from map(pd.read_parquet, self.folder.glob(f"{HISTORIES}/part-*"))
+        return (piece.to_pandas() for piece in self._histories() if len(piece))
 
     def parameters(self, row: int | Mapping[str, Any] | pd.Series) -> dict[str, Any]:
-        """Keywords that replay a row of ``runs``, in ``simulate`` or in the Mesa model."""
-        import pandas as pd
+        """Keywords that replay a ``row`` of runs, in ``simulate`` or in the Mesa model.
 
+        A class of your own comes as the name of its file in the folder. Only the replay runs it.
+        """
         values = self._row(int(row)) if isinstance(row, int | np.integer) else row
-        declared = declarations(self.model.parameters)
+        declared, columns = declarations(self.model.parameters), self.columns
         settings: dict[str, Any] = {}
-        for name in [name for name in declared if name in values]:
-            value, domain = values[name], declared[name].domain
-            if name == "network" and "@" in value:
-                settings[name] = self._network(value)
-            elif isinstance(value, str):
-                settings[name] = domain.parse(value)
-            else:
-                settings[name] = None if pd.isna(value) else value
-        checked = self.model.parameters.checked  # 0.1.0 took some settings that it ignored
-        return checked(**without_ignored(checked, settings)).changed()
+        for name in ["run_seed", *columns[: columns.index("replicate")]]:
+            if name not in values:
+                continue
+            value = None if pd.isna(values[name]) else values[name]
+            if name in declared:
+                value = inputs.restored(self.folder, self.manifest, declared[name], value)
+            elif isinstance(value, str):  # a class's own parameter, with a value for each chooser
+                value = ast.literal_eval(value)
+            if value != (declared[name].default if name in declared else None):
+                settings[name] = value
+        if self.manifest.get("code"):
+            return settings
+        return without_ignored(self.model.parameters.checked, settings)  # 0.1.0 took some
 
-    def export(self, path: str | Path) -> None:
-        """Write the runs as CSV, a piece at a time."""
-        with Path(path).open("w", encoding="utf-8", newline="") as file:
-            for number, piece in enumerate(self._pieces()):
-                file.write(as_csv(piece, header=number == 0))
+    def export(self, path: str | Path | None = None, histories: str | Path | None = None) -> None:
+        """Write CSV, a piece at a time. The two files join on ``cell`` and ``replicate``.
 
-    def _pieces(self) -> Iterator[pd.DataFrame]:
-        dataset = self._dataset()
-        yield dataset.head(0).to_pandas().drop(columns="cell")
-        for batch in dataset.to_batches(batch_readahead=1, fragment_readahead=1):
-            yield batch.to_pandas(integer_object_nulls=True).drop(columns="cell")
+        Args:
+            path: The file for the runs.
+            histories: The file for the histories. A list of shares takes a column for each.
+        """
+        if path is None and histories is None:
+            raise refuse("path", path, "must name a file, unless histories does")
+        targets = [folders.as_folder(one).resolve() for one in (path, histories) if one is not None]
+        for target in targets:
+            if target.suffix.lower() != ".csv":
+                raise refuse("path", target.name, "must end in .csv")
+        if len(set(targets)) < len(targets):
+            raise refuse("histories", str(histories), "must not be the file for the runs")
+        if histories is not None:
+            _write_csv(histories, self._flat_histories())
+        if path is not None:
+            groups = (group for part in self._parts() for group in folders.row_groups(part))
+            _write_csv(path, groups)
+
+    def _parts(self) -> list[Path]:
+        if not (parts := folders.run_parts(self.folder)):
+            raise folders.DamagedFile(self.folder / RUNS)
+        return parts
+
+    def _table(self, columns: list[str] | None) -> Any:
+        return pa.concat_tables(folders.read_table(part, columns) for part in self._parts())
 
     def _row(self, row: int) -> dict[str, Any]:
-        dataset = self._dataset()
-        if not 0 <= row < (count := dataset.count_rows()):
-            raise SweepError(f"there is no row {row}: {self.folder} has rows 0 to {count - 1}")
-        return dict(dataset.take([row]).to_pylist()[0])
+        if "runs" in vars(self) and row in self.runs.index:  # a running sweep moves rows on disk
+            return dict(self.runs.loc[row])
+        left = row
+        for part in self._parts() if row >= 0 else ():
+            for group in folders.row_groups(part):
+                if left < len(group):
+                    return dict(group.slice(left, 1).to_pylist()[0])
+                left -= len(group)
+        raise SweepError(f"there is no row {row}: {self.folder} has {self.n_saved:,}, from 0")
 
-    def _dataset(self) -> Any:
-        import pyarrow.dataset
-
-        paths = [path for name in (RUNS, NEXT_RUNS) if (path := self.folder / name).exists()]
-        if not paths:
+    def _histories(self, row: int | None = None) -> Iterator[Any]:
+        """Each saved run's once, or an error. They are saved first, so there may be more."""
+        if not self.design["history"]:
+            raise SweepError(f"{self.folder} has no histories: set history = true in the design")
+        names = [name for name in (*KEYS, "rounds") if name in self.columns]
+        if row is None:
+            runs = self._table(names)
+        else:
+            values = self._row(row)
+            runs = pa.table({name: [int(values[name])] for name in names})
+        if not len(runs):
             raise SweepError(f"{self.folder} holds no runs yet")
-        return pyarrow.dataset.dataset(paths[0], format="parquet")
+        numbering = Numbering(np.unique(runs["cell"].to_numpy()), self.design["replicates"])
+        numbers, wanted = numbering.of(runs), numbering.no_runs()
+        wanted[numbers] = True
+        if not (parts := folders.parts_of(self.folder / HISTORIES)):
+            raise folders.DamagedFile(self.folder / HISTORIES)
+        for part in parts:
+            if row is None or part == parts[0] or _holds(part, numbering, wanted):
+                yield numbering.take(folders.read_table(part), wanted)
+        if n_lost := (wanted[numbers] & has_history(runs, self.design["history_at"])).sum():
+            lost = f"a part of {self.folder / HISTORIES} is missing, with {n_lost:,} of the runs"
+            raise SweepError(f"{lost}; {HOW_TO_MEND}")
 
-    def _network(self, reference: str) -> Network:
-        import pyarrow.parquet as pq
+    def _flat_histories(self) -> Iterator[Any]:
+        if "shares" not in self.design["history"]:
+            return self._histories()
+        pieces = (piece["shares"].combine_chunks() for piece in self._histories() if len(piece))
+        width = max((int(shares.value_lengths().to_numpy().max()) for shares in pieces), default=0)
+        return (_with_share_columns(piece, width) for piece in self._histories())
 
-        name, _, digest = reference.rpartition("@")
-        stored = pq.read_table(self.folder / NETWORKS / f"{Path(digest).name}.parquet").to_pydict()
-        edges = [(i, j) for i, watched in enumerate(stored["watches"]) for j in watched]
-        one_way = set(edges) != {(j, i) for i, j in edges}
-        return Network.from_edges(tuple(stored["node"]), edges, one_way, name=name)
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    try:
+        manifest = json.loads(path.read_text(encoding="utf-8"))
+        if (found := manifest["format_version"]) != FORMAT:
+            raise SweepError(f"{folder} has format {found}, which needs a newer ca-mesa")
+        if manifest["design"].keys() >= _IN_EVERY_DESIGN and manifest["n_runs"]:
+            return dict(manifest)
+    except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+        pass
+    state = "damaged or foreign" if path.exists() else "missing"
+    advice = f" Put a copy back; pandas reads {RUNS} without it." * (folder / RUNS).exists()
+    raise SweepError(f"{folder} holds no sweep that can be read: {MANIFEST} is {state}.{advice}")
+
+
+def _count_rows(part: Path) -> int:
+    with folders.opened(part) as file:
+        return int(file.metadata.num_rows)
+
+
+def _holds(part: Path, numbering: Numbering, wanted: Any) -> bool:
+    return bool(len(numbering.take(folders.read_table(part, KEYS), wanted.copy())))
+
+
+def _with_share_columns(piece: Any, width: int) -> Any:
+    """Runs with fewer objects or actions than others leave their last columns empty."""
+    shares = piece["shares"].combine_chunks()
+    spread = np.full((len(piece), width), np.nan)
+    spread[np.arange(width) < shares.value_lengths().to_numpy()[:, None]] = shares.flatten()
+    piece = piece.drop_columns("shares")
+    names = [*piece.schema.names, *(f"share_{number}" for number in range(width))]
+    return pa.table([*piece.columns, *spread.T], names=names)
+
+
+def _write_csv(path: str | Path, pieces: Iterable[Any]) -> None:
+    def write(new: Path) -> None:
+        with new.open("w", encoding="utf-8", newline="") as file:
+            for number, piece in enumerate(pieces):
+                table = piece.to_pandas(integer_object_nulls=True)
+                # R and Excel would round a number of 19 digits, and could then join wrong rows.
+                table["cell"] = "cell_" + table["cell"].astype(str)
+                file.write(as_csv(table, header=number == 0))
+
+    write_whole(path, write)

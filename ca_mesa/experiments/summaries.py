@@ -21,15 +21,22 @@ def summarise(
 
     The interval is Student's, or Wilson's for a yes-or-no outcome. ``n`` leaves out the runs in
     which the outcome is undefined.
+
+    Args:
+        runs: A row per run, from ``sweep`` or ``mesa.batch_run``.
+        by: The columns that make the groups.
+        outcomes: Default: the model's main ones.
+        confidence: Of the intervals.
+
+    >>> runs = pd.DataFrame({"k": [2, 2, 8, 8], "gini": [0.1, 0.3, 0.6, None]})
+    >>> summarise(runs, by="k")[["k", "outcome", "n", "mean"]]
+       k outcome  n  mean
+    0  2    gini  2   0.2
+    1  8    gini  1   0.6
     """
     confidence = Real(0, 1, "()").clean("confidence", confidence)
     by = _names(by)
-    if outcomes is None:
-        usual = (model.headline for model in MODELS.values())
-        outcomes = [
-            n for n in max(usual, key=lambda names: sum(n in runs for n in names)) if n in runs
-        ]
-    outcomes = _names(outcomes)
+    outcomes = main_outcomes(list(runs.columns)) if outcomes is None else _names(outcomes)
     check_names([*by, *outcomes], runs.columns, "column")
     if not outcomes:
         raise refuse("outcomes", outcomes, "must name at least one column")
@@ -50,6 +57,14 @@ def summarise(
     return pd.concat(tables, ignore_index=True)[
         [*by, "outcome", "n", "mean", "low", "high", "median"]
     ]
+
+
+def main_outcomes(columns: Sequence[str]) -> list[str]:
+    """Those of the model whose columns these are, and those of each kind in a mix."""
+    usual = ([n for n in model.headline if n in columns] for model in MODELS.values())
+    kinds = [n.removesuffix("_share_high") for n in columns if str(n).endswith("_share_high")]
+    by_kind = (f"{kind}_{name}" for name in ("share_high", "cost") for kind in kinds)
+    return [*max(usual, key=len), *(name for name in by_kind if name in columns)]
 
 
 def wilson(share: Any, n: Any, confidence: float) -> tuple[Any, Any]:

@@ -12,9 +12,9 @@ import pandas as pd
 from ca_mesa.domains import Whole, refuse
 from ca_mesa.experiments import SweepError
 from ca_mesa.experiments.design import Design
+from ca_mesa.experiments.folders import claimed
 from ca_mesa.experiments.pools import Pool, pool_for
 from ca_mesa.experiments.results import Results
-from ca_mesa.experiments.store import claimed
 from ca_mesa.experiments.sweeps import fill
 from ca_mesa.parameters import SEED
 from ca_mesa.saving import write_whole

@@ -19,22 +19,18 @@ from ca_mesa import (
     plot_summary,
     simulate,
     summarise,
-    sweep,
 )
 from ca_mesa.experiments import jobs, sweeps
 from ca_mesa.experiments.models import HERDING
-from tests.support import cli
+from tests.experiments import support
+from tests.experiments.support import command, contents
 
 SMALL = {"n_choosers": 20, "max_rounds": 30}
 DESIGN = {"replicates": 3, "fixed": SMALL, "grid": {"k": [2, 4]}, "history": ["gini", "shares"]}
 
 
 def run(design=DESIGN, out=None, workers=1):
-    return sweep(design, out, workers=workers, progress=False)
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return support.run(design, out, workers)
 
 
 def test_workers_change_nothing(tmp_path):
@@ -192,12 +188,12 @@ def test_from_the_command_line(tmp_path):
         'replicates = 3\n[fixed]\nmax_rounds = 9\n[grid]\nnetwork = ["ring", "=cmd.csv"]'
     )
     out, table, plot = tmp_path / "out", tmp_path / "runs.csv", tmp_path / "plot.svg"
-    made = cli("sweep", design, "--out", out, "--workers", 1)
+    made = command("sweep", design, "--out", out, "--workers", 1)
     assert "3 nodes and 2 two-way links" in made.stderr
     assert "6/6" in made.stderr
-    assert "share_high" in cli("summary", out, "--plot", plot).stdout
+    assert "share_high" in command("summary", out, "--plot", plot).stdout
     assert plot.stat().st_size
-    assert cli("export", out, table).returncode == 0
+    assert command("export", out, table).exit_code == 0
     exported = pd.read_csv(table)
     assert exported["network"][1].startswith("'=cmd.csv")
     columns = ["run_seed", "total_search_cost", "converged"]
