@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from ca_mesa.contagion.model import Employee as Employee
     from ca_mesa.contagion.simulation import spread as spread
     from ca_mesa.domains import ParameterError as ParameterError
+    from ca_mesa.domains import Real as Real
+    from ca_mesa.domains import Whole as Whole
     from ca_mesa.experiments import SweepError as SweepError
     from ca_mesa.experiments.design import Design as Design
     from ca_mesa.experiments.results import Results as Results
@@ -19,9 +21,12 @@ if TYPE_CHECKING:
     from ca_mesa.figures.summary import plot_summary as plot_summary
     from ca_mesa.fitting.fits import fit as fit
     from ca_mesa.herding.agents import Chooser as Chooser
+    from ca_mesa.herding.memory import per_chooser as per_chooser
+    from ca_mesa.herding.memory import per_object as per_object
     from ca_mesa.herding.model import CumulativeAdvantage as CumulativeAdvantage
     from ca_mesa.herding.simulation import Run as Run
     from ca_mesa.herding.simulation import simulate as simulate
+    from ca_mesa.herding.worlds import unpredictability as unpredictability
     from ca_mesa.learning.agents import Learner as Learner
     from ca_mesa.learning.analysis import analyse as analyse
     from ca_mesa.learning.games import Game as Game
@@ -58,6 +63,11 @@ _HOMES = {
     "plot_summary": "figures.summary",
     "read_network": "networks.files",
     "Doubt": "tables",
+    "Real": "domains",
+    "Whole": "domains",
+    "per_chooser": "herding.memory",
+    "per_object": "herding.memory",
+    "unpredictability": "herding.worlds",
     "sensitivity": "experiments.sobol",
     "simulate": "herding.simulation",
     "spread": "contagion.simulation",

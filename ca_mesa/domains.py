@@ -146,6 +146,22 @@ class Real:
 
 
 @dataclass(frozen=True)
+class YesOrNo:
+    kind = bool
+
+    def __str__(self) -> str:
+        return "true or false"
+
+    def clean(self, name: str, value: Any) -> bool:
+        if isinstance(value, str | Iterable) or value not in (True, False):
+            raise refuse(name, value, f"must be {self}")
+        return bool(value)
+
+    def parse(self, text: str) -> Any:
+        return {"true": True, "yes": True, "false": False, "no": False}.get(as_name(text), text)
+
+
+@dataclass(frozen=True)
 class OneOf:
     options: tuple[str, ...]
     kind = str

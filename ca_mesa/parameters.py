@@ -8,8 +8,8 @@ import dataclasses
 import functools
 import inspect
 import numbers
-import operator
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -64,13 +64,18 @@ class Settings:
         raise NotImplementedError
 
     @classmethod
+    def declared(cls, given: Mapping[str, Any]) -> dict[str, Declaration]:
+        """The parameters that go with these settings. A class of agent may bring its own."""
+        return declarations(cls)
+
+    @classmethod
     def cleaned(cls, given: dict[str, Any]) -> dict[str, Any]:
         """Each value checked on its own, and the seed chosen."""
-        declared, given = declarations(cls), dict(given)
-        rng = given.pop("rng", None)
+        declared, given = cls.declared(given), dict(given)
+        mesas = {name: given.pop(name, None) for name in ("rng", "seed")}
         check_names(given, declared)
         values = {name: declared[name].domain.clean(name, value) for name, value in given.items()}
-        return values | {"run_seed": choose_seed(values.get("run_seed"), rng)}
+        return values | {"run_seed": choose_seed(values.get("run_seed"), **mesas)}
 
     def as_dict(self) -> dict[str, Any]:
         """Keywords that repeat the run."""
@@ -78,8 +83,8 @@ class Settings:
 
     def changed(self) -> dict[str, Any]:
         """The same, without those that are at their defaults."""
-        defaults = type(self)
-        return {k: v for k, v in vars(self).items() if v != getattr(defaults, k)}
+        declared = self.declared(values := self.as_dict())
+        return {name: value for name, value in values.items() if value != declared[name].default}
 
 
 def without_nones(given: dict[str, Any], cls: Any) -> dict[str, Any]:
@@ -98,33 +103,28 @@ def differences_in_words(*runs: Settings) -> list[str]:
     return [", ".join(own) or "the same setting" for own in texts]
 
 
-def spell_out_keywords(function: Any, cls: Any) -> None:
+def spell_out_keywords(function: Any, cls: Any, **more: Any) -> None:
     """Show the declared parameters in a function's signature, for ``help()`` and editors."""
     signature = inspect.signature(function)
-    own = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
-    declared = inspect.signature(cls).parameters.values()
-    function.__signature__ = signature.replace(parameters=[*own, *declared])
+    *own, others = signature.parameters.values()
+    own += [
+        inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY, default=v) for n, v in more.items()
+    ]
+    declared = map(inspect.signature(cls).parameters.__getitem__, declarations(cls))
+    function.__signature__ = signature.replace(parameters=[*own, *declared, others])
 
 
-def expose_parameters(model: Any, cls: Any) -> None:
-    """``model.k`` and the rest, read-only, since a run cannot change them."""
-    spell_out_keywords(model.__init__, cls)
-    for name, declared in declarations(cls).items():
-        if not hasattr(model, name):
-            getter = operator.attrgetter(f"parameters.{name}")
-            setattr(model, name, property(getter, doc=declared.help))
-
-
-def choose_seed(run_seed: int | None, rng: Any = None) -> int:
-    """The seed to record: ``run_seed``, one from Mesa's ``rng``, or a new one."""
-    if run_seed is not None:
-        if rng is not None:
-            raise refuse("rng", rng, f"must be left out when run_seed={run_seed} is given")
-        return run_seed
-    if rng is None:
+def choose_seed(run_seed: int | None, rng: Any = None, seed: Any = None) -> int:
+    """The seed to record: ``run_seed``, one from Mesa's ``rng`` or ``seed``, or a new one."""
+    ways = {"run_seed": run_seed, "seed": seed, "rng": rng}
+    given = [(name, value) for name, value in ways.items() if value is not None]
+    if not given:
         return secrets.randbits(SEED_BITS)
-    if isinstance(rng, numbers.Number):
-        return SEED.clean("rng", rng)
+    name, value = given[0]
+    if given[1:]:
+        raise refuse(*given[1], f"must be left out when {name}={value} is given")
+    if name != "rng" or isinstance(value, numbers.Number):
+        return SEED.clean(name, value)
     import numpy as np
 
     try:

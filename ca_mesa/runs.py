@@ -5,32 +5,62 @@ from __future__ import annotations
 import functools
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_mesa.domains import check_names
+from ca_mesa.domains import check_names, refuse
+from ca_mesa.engine import Engine, History
+from ca_mesa.networks.network import Network
+from ca_mesa.parameters import Settings
 from ca_mesa.records import read_only, run_columns
 
 if TYPE_CHECKING:
     import pandas as pd
 
-History = dict[str, NDArray[Any]]
-_WORK_PER_CALL = 20_000_000  # table cells and links; Python sees Ctrl-C between calls
-_MOST_ROUNDS_PER_CALL = 2048
+Given = TypeVar("Given", bound=Settings)
 
 
-class FinishedRun:
-    """A subclass also has its model's measures, and a ``summary``."""
+class View(Generic[Given]):
+    """What a finished run and a Mesa model both show. A subclass has its model's measures."""
 
-    parameters: Any
+    _engine: Any
+    _state: Any
+
+    @property
+    def parameters(self) -> Given:
+        """The checked settings, with their defaults filled in."""
+        return self._engine.parameters  # type: ignore[no-any-return]
+
+    @property
+    def run_seed(self) -> int:
+        """The seed that fixes the draws."""
+        return int(self._state.seed)
+
+    @property
+    def _network(self) -> Network:
+        return self._engine.network  # type: ignore[no-any-return]
+
+    @functools.cached_property
+    def _record(self) -> tuple[Any, ...]:
+        return self._state.measured[0].item()  # type: ignore[no-any-return]
+
+
+class FinishedRun(View[Given]):
+    """A subclass also has a ``summary``."""
+
     history_arrays: History
     _outcome_names: tuple[str, ...]
-    _record: tuple[Any, ...]
+
+    def __init__(self, engine: Engine, history: History) -> None:
+        self._engine, self._state, self.history_arrays = engine, engine.state, history
+        engine.measure()
+        engine.check()
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         cls._outcome_names = tuple(run_columns(cls))
 
     def __repr__(self) -> str:
@@ -86,25 +116,12 @@ class FinishedRun:
 
 def chosen_columns(history: bool | Iterable[str], known: Mapping[str, type]) -> tuple[str, ...]:
     if not isinstance(history, Iterable):
+        if history not in (True, False, None):
+            raise refuse("history", history, "must be True, False, or a list of columns")
         return tuple(known) if history else ()
     names = [history] if isinstance(history, str) else list(history)
     check_names(names, known, "history column")
     return tuple(dict.fromkeys(["round", *names]))
-
-
-def rounds_per_call(p: Any) -> int:
-    return int(min(max(1, _WORK_PER_CALL // p.work_per_round), _MOST_ROUNDS_PER_CALL, p.max_rounds))
-
-
-def play_out(state: Any, play: Callable[[], int], columns: Sequence[str]) -> History:
-    """``play`` fills the first rows of ``state.measured``, and returns how many."""
-    pieces: dict[str, list[NDArray[Any]]] = {name: [] for name in columns}
-    while not state.finished:
-        played = play()
-        for name, piece in pieces.items():
-            rows = state.measured_shares if name == "shares" else state.measured[name]
-            piece.append(rows[:played].copy())
-    return {name: np.concatenate(piece) for name, piece in pieces.items()}
 
 
 def in_rows(heading: Sequence[str], rows: Mapping[str, str]) -> str:

@@ -3,9 +3,10 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 import numba
+import numpy as np
 from numba.extending import as_numba_type
 
 from ca_mesa.compiled.cache import Cache
@@ -35,6 +36,11 @@ def long_kernel(function: Function) -> Function:
     return _cached(_compile(function, nogil=True))
 
 
+def uncached_kernel(function: Function) -> Function:
+    """A kernel that holds a user's code, and is compiled anew in each process."""
+    return _compile(function)
+
+
 @functools.cache
 def direct(function: Any, **types: Any) -> Any:
     """A kernel's machine code for its annotated types: a call skips a microsecond of dispatch."""
@@ -48,6 +54,9 @@ def direct(function: Any, **types: Any) -> Any:
 
 
 def _numba_type(hint: Any) -> Any:
+    if get_origin(hint) is np.ndarray:
+        shape, item = get_args(hint)
+        return numba.types.Array(numba.from_dtype(get_args(item)[0]), len(get_args(shape)), "C")
     return getattr(hint, "_numba_type_", None) or as_numba_type(hint)
 
 

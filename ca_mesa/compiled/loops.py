@@ -11,6 +11,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, overload
 
 from ca_mesa.compiled.structs import Vector
+from ca_mesa.records import read_only
 
 FLAG_BLOCK = 64
 
@@ -83,6 +84,16 @@ def _prefetch_start(typing_context, row):  # type: ignore[no-untyped-def]
     return types.none(row), generate
 
 
+def part(row: Vector[Any], start: int, count: int) -> Any:
+    """``row[start : start + count]``, unchecked when compiled."""
+    return row[start : start + count]
+
+
+@overload(part, jit_options={"forceinline": True})
+def _compiled_part(row, start, count):  # type: ignore[no-untyped-def]
+    return lambda row, start, count: _shortened(row, start, count)
+
+
 def first(row: Vector[Any], count: int) -> Any:
     """``row[:count]``, unchecked when compiled, so that a constant count stays a constant."""
     return row[:count]
@@ -90,14 +101,33 @@ def first(row: Vector[Any], count: int) -> Any:
 
 @overload(first, jit_options={"forceinline": True})
 def _compiled_first(row, count):  # type: ignore[no-untyped-def]
-    return lambda row, count: _shortened(row, count)
+    return lambda row, count: _shortened(row, 0, count)
 
 
 @intrinsic
-def _shortened(typing_context, row, count):  # type: ignore[no-untyped-def]
+def _shortened(typing_context, row, start, count):  # type: ignore[no-untyped-def]
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array = context.make_array(row)(context, builder, arguments[0])
-        array.nitems, array.shape = arguments[1], builder.insert_value(array.shape, arguments[1], 0)
+        array.data = builder.gep(array.data, [arguments[1]])
+        array.nitems, array.shape = arguments[2], builder.insert_value(array.shape, arguments[2], 0)
         return impl_ret_borrowed(context, builder, row, array._getvalue())
 
-    return row(row, types.int64), generate
+    return row(row, types.int64, types.int64), generate
+
+
+def frozen(row: Any) -> Any:
+    """A row that a user's code may read but not change."""
+    return read_only(row)
+
+
+@overload(frozen, jit_options={"forceinline": True})
+def _compiled_frozen(row):  # type: ignore[no-untyped-def]
+    return lambda row: _as_read_only(row)
+
+
+@intrinsic
+def _as_read_only(typing_context, row):  # type: ignore[no-untyped-def]
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return impl_ret_borrowed(context, builder, signature.return_type, arguments[0])
+
+    return row.copy(readonly=True)(row), generate

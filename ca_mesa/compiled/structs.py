@@ -4,9 +4,10 @@ Numba's own containers count references to each array that a helper touches, whi
 than a chooser's whole round. Here Python owns the arrays and compiled code only borrows them.
 """
 
+import copy
 import ctypes
 import math
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 import numba
@@ -38,42 +39,70 @@ _SCALARS = {
 
 
 class Struct(ctypes.Structure):
-    """Subclass it, annotate the fields and add ``@struct``.
+    """Subclass it, annotate the fields and add ``@struct``. A base class's fields come first.
 
-    Fields that are not given start at zero, arrays with the shape ``shape_of(name)``. Write
-    into the arrays freely, but never rebind them: compiled code holds their addresses.
+    ``Annotated[Table[np.int64], "people", "days"]`` declares a shape, in terms of ``sizes``.
+    Fields that are not given start at zero, so an array with no declared shape must be given.
     """
 
     _numba_type_: Any
 
-    def __init__(self, shape_of: Callable[[str], Any], /, **values: Any) -> None:
-        for name, dtype in self._numba_type_.dtypes.items():
-            if name in values:
-                array = np.ascontiguousarray(values.pop(name), dtype)
-                address = array.ctypes.data
-            else:
-                array, address = _aligned_zeros(shape_of(name), dtype)
-            self.__dict__[name] = array
-            setattr(self, f"_{name}", (address, *array.shape))
+    def __init__(self, sizes: Mapping[str, int], /, **values: Any) -> None:
+        kind = self._numba_type_
+        if unknown := values.keys() - kind.fields.keys():
+            raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
+        self.__dict__.update(_address=ctypes.addressof(self), _sizes=dict(sizes))
+        for name, (_, axes) in kind.arrays.items():
+            if name not in values and not axes:
+                raise TypeError(f"{name} has no declared shape, so it must be given")
+            self._bind(name, values.pop(name, None))
         super().__init__(**values)
-        self._address = ctypes.addressof(self)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in self._numba_type_.scalars:
+            raise AttributeError(f"{name} is not a number of {type(self).__name__}")
+        super().__setattr__(name, value)
+
+    def resize(self, sizes: Mapping[str, int], /, **arrays: Any) -> None:
+        """Make anew the arrays that have these sizes, and replace those given.
+
+        Never call it while compiled code runs, since that holds their addresses.
+        """
+        changed = {axis for axis, size in sizes.items() if size != self._sizes[axis]}
+        self._sizes.update(sizes)
+        for name, (_, axes) in self._numba_type_.arrays.items():
+            if name in arrays or not changed.isdisjoint(axes):
+                self._bind(name, arrays.get(name))
+
+    def _bind(self, name: str, given: Any) -> None:
+        dtype, axes = self._numba_type_.arrays[name]
+        shape = tuple([self._sizes[axis] for axis in axes])
+        if given is None:
+            array, address = _aligned_zeros(shape, dtype)
+        else:
+            array = np.ascontiguousarray(given, dtype)
+            address, ndim = array.ctypes.data, self._numba_type_.fields[name][0].ndim
+            if array.ndim != ndim or (axes and array.shape != shape):
+                raise ValueError(f"{name} has the shape {array.shape}, not {shape or ndim * '.'}")
+        self.__dict__[name] = array
+        super().__setattr__(f"_{name}", (address, *array.shape))
 
     def __reduce__(self) -> tuple[Any, ...]:
         values = {name: getattr(self, name) for name in self._numba_type_.fields}
-        return _rebuild, (type(self), values)
+        return _rebuild, (type(self), self._sizes, values)
 
 
-def _aligned_zeros(shape: int | tuple[int, ...], dtype: Any) -> tuple[Any, int]:
+def _aligned_zeros(shape: tuple[int, ...], dtype: Any) -> tuple[Any, int]:
     """An array and its address. Vector instructions are slower if it starts inside a cache line."""
-    n_items = math.prod(shape) if isinstance(shape, tuple) else shape
-    memory = np.zeros(n_items * dtype.itemsize + _CACHE_LINE, np.uint8)
+    memory = np.zeros(math.prod(shape) * dtype.itemsize + _CACHE_LINE, np.uint8)
     start = ctypes.addressof(ctypes.c_char.from_buffer(memory.data))
     offset = -start % _CACHE_LINE
     return np.ndarray(shape, dtype, memory, offset), start + offset
 
 
-def _rebuild(cls: type[Struct], values: dict[str, Any]) -> Struct:
-    return cls(values.__getitem__, **values)
+def _rebuild(cls: type[Struct], sizes: dict[str, int], values: dict[str, Any]) -> Struct:
+    """With copies, since two loads of one pickle may be handed the same buffers."""
+    return cls(sizes, **{name: copy.copy(value) for name, value in values.items()})
 
 
 StructClass = TypeVar("StructClass", bound=type[Struct])
@@ -83,36 +112,38 @@ def struct(cls: StructClass) -> StructClass:
     """Lay out a Struct's annotated fields. An array is stored as its address and shape."""
     layout: list[tuple[str, Any]] = []
     kinds: dict[str, Any] = {}
+    arrays: dict[str, tuple[Any, tuple[str, ...]]] = {}
     for name, hint in get_type_hints(cls, include_extras=True).items():
         if hint in _SCALARS:
             slot, kinds[name] = _SCALARS[hint]
             layout.append((name, slot))
         elif hint is not Any:
-            kinds[name] = _array_type(hint)
-            layout.append((f"_{name}", ctypes.c_int64 * (1 + kinds[name].ndim)))
-    cls._fields_ = layout
+            ndim, dtype, axes = _array_hint(hint)
+            kinds[name], arrays[name] = (
+                types.Array(numba.from_dtype(dtype), ndim, "C"),
+                (dtype, axes),
+            )
+            layout.append((f"_{name}", ctypes.c_int64 * (1 + ndim)))
+    inherited = getattr(cls, "_numba_type_", None)
+    cls._fields_ = layout[len(inherited.fields) if inherited else 0 :]
     offsets = (getattr(cls, slot_name).offset for slot_name, _ in layout)
     fields = dict(zip(kinds, zip(kinds.values(), offsets, strict=True), strict=True))
-    cls._numba_type_ = _StructType(f"{cls.__module__}.{cls.__name__}", fields)
+    cls._numba_type_ = _StructType(f"{cls.__module__}.{cls.__name__}", fields, arrays)
     return cls
 
 
-def _array_type(hint: Any) -> Any:
-    """``Vector[np.int64]``, ``Table[...]``, or ``Annotated[Vector[np.void], record_dtype]``."""
-    array, *record = get_args(hint) if get_origin(hint) is Annotated else (hint,)
-    shape, dtype = get_args(array)
-    item = np.dtype(record[0] if record else get_args(dtype)[0])
-    return types.Array(numba.from_dtype(item), len(get_args(shape)), "C")
+def _array_hint(hint: Any) -> tuple[int, Any, tuple[str, ...]]:
+    """A Vector or Table may be annotated with the names of its axes, and with a record's dtype."""
+    array, *extras = get_args(hint) if get_origin(hint) is Annotated else (hint,)
+    shape, item = get_args(array)
+    record = [extra for extra in extras if not isinstance(extra, str)]
+    axes = tuple(extra for extra in extras if isinstance(extra, str))
+    return len(get_args(shape)), np.dtype(record[0] if record else get_args(item)[0]), axes
 
 
 class _StructType(types.Type):
-    def __init__(self, name: str, fields: dict[str, tuple[Any, int]]) -> None:
-        self.fields = fields
-        self.dtypes = {
-            name: numba.np.numpy_support.as_dtype(kind.dtype)
-            for name, (kind, _) in fields.items()
-            if isinstance(kind, types.Array)
-        }
+    def __init__(self, name: str, fields: dict[str, Any], arrays: dict[str, Any]) -> None:
+        self.fields, self.arrays, self.scalars = fields, arrays, fields.keys() - arrays.keys()
         super().__init__(name)
 
 
@@ -174,5 +205,7 @@ def _get(context: Any, builder: Any, struct_type: _StructType, base: Any, name: 
 def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     (struct_type, given), (base, value) = signature.args, arguments
     kind, offset = struct_type.fields[name]
+    if name not in struct_type.scalars:
+        raise numba.core.errors.TypingError(f"{name} is an array: write into it, not over it")
     pointer = _field(builder, base, offset, context.get_data_type(kind))
     context.pack_value(builder, kind, context.cast(builder, value, given, kind), pointer)

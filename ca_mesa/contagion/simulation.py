@@ -10,14 +10,15 @@ from ca_mesa.compiled.kernels import direct
 from ca_mesa.contagion import stages
 from ca_mesa.contagion.parameters import HISTORY_COLUMNS, Outcomes, Parameters
 from ca_mesa.contagion.stages import State
+from ca_mesa.engine import Engine
 from ca_mesa.networks.generators import network_for, shuffled
 from ca_mesa.networks.network import Network
 from ca_mesa.parameters import spell_out_keywords
 from ca_mesa.records import read_only
-from ca_mesa.runs import FinishedRun, History, chosen_columns, in_rows, play_out, rounds_per_call
+from ca_mesa.runs import FinishedRun, View, chosen_columns, in_rows
 
 
-def initial_state(p: Parameters, network: Network, measured_rounds: int = 1) -> State:
+def initial_state(p: Parameters, network: Network) -> State:
     n, is_mixed = p.n_people, p.mixing == "well_mixed"
     n_superspreaders = round(p.superspreaders * n)
     reach = exposure = np.where(np.arange(n) < n_superspreaders, p.boost, 1.0)
@@ -32,10 +33,8 @@ def initial_state(p: Parameters, network: Network, measured_rounds: int = 1) -> 
     adopted = np.zeros(n, bool)
     adopted[order[: max(round(p.buy_in * n), p.buy_in > 0)]] = True
     state = State(
-        lambda name: measured_rounds if name == "measured" else n,
-        seed=p.run_seed,
+        {"agents": n, "rows": 1, "shares": 0},
         n_people=n,
-        max_rounds=p.max_rounds,
         is_mixed=is_mixed,
         n_superspreaders=n_superspreaders,
         boost=p.boost,
@@ -48,18 +47,20 @@ def initial_state(p: Parameters, network: Network, measured_rounds: int = 1) -> 
         adopted=adopted,
         risks=-np.expm1(-force * np.arange(2 + network.degrees.max())),
     )
-    direct(stages.take_stock)(state)
-    state.finished = False  # every run has a first round, and so a row of data
+    direct(stages.count_adopters)(state)
     return state
 
 
-class ContagionView(Outcomes):
-    parameters: Parameters
-    _state: State
+class ContagionEngine(Engine):
+    ROUND = stages.ROUND
 
-    @property
-    def run_seed(self) -> int:
-        return self.parameters.run_seed
+    def __init__(self, p: Parameters) -> None:
+        network = network_for(p, p.n_people, p.run_seed)
+        super().__init__(p, network, initial_state(p, network))
+
+
+class ContagionView(Outcomes, View[Parameters]):
+    _state: State
 
     @property
     def adopted(self) -> NDArray[np.bool_]:
@@ -71,17 +72,9 @@ class ContagionView(Outcomes):
             return f"Culture trumped strategy: the last adopter gave up in round {self.round:,}."
         return f"After {self.round:,} rounds, {self.share:.0%} followed the new strategy."
 
-    def _read_measures(self) -> None:
-        direct(stages.measure)(self._state, 0)
-        self._record = self._state.measured[0].item()
 
-
-class ContagionRun(ContagionView, FinishedRun):
+class ContagionRun(ContagionView, FinishedRun[Parameters]):
     """A finished run: the measures of its last round, and who had adopted."""
-
-    def __init__(self, parameters: Parameters, state: State, history: History) -> None:
-        self.parameters, self._state, self.history_arrays = parameters, state, history
-        self._read_measures()
 
     def summary(self) -> str:
         p = self.parameters
@@ -94,16 +87,17 @@ class ContagionRun(ContagionView, FinishedRun):
 
 
 def spread(*, history: bool | Iterable[str] = False, **parameters: Any) -> ContagionRun:
-    """Run the contagion model. One seed gives the same result as ``ContagionModel``."""
-    p = Parameters.checked(**parameters)
-    columns = chosen_columns(history, HISTORY_COLUMNS)
-    network = network_for(p, p.n_people, p.run_seed)
-    per_call = rounds_per_call(p)
-    state = initial_state(p, network, per_call if columns else 1)
-    play = direct(stages.play)
-    return ContagionRun(
-        p, state, play_out(state, lambda: play(state, per_call, bool(columns)), columns)
-    )
+    """Run the contagion model. One seed gives the same bits as ``ContagionModel``.
+
+    Args:
+        history: Keep every round's measures, or only the named ones.
+        parameters: The model's, as in the reference.
+
+    >>> spread(buy_in=0).died_out
+    True
+    """
+    engine = ContagionEngine(Parameters.checked(**parameters))
+    return ContagionRun(engine, engine.play_out(chosen_columns(history, HISTORY_COLUMNS)))
 
 
 spell_out_keywords(spread, Parameters)

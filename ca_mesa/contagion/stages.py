@@ -11,20 +11,20 @@ import numpy as np
 
 from ca_mesa.compiled.casts import int32, uint32
 from ca_mesa.compiled.draws import COIN_SIDES, coin, stream
-from ca_mesa.compiled.kernels import kernel, long_kernel
+from ca_mesa.compiled.kernels import kernel
 from ca_mesa.compiled.loops import span
-from ca_mesa.compiled.structs import Struct, Vector, struct
+from ca_mesa.compiled.progress import PerAgent, Progress, next_row
+from ca_mesa.compiled.structs import Table, Vector, struct
 from ca_mesa.contagion.parameters import Outcomes
+from ca_mesa.engine import Round, Stage
 from ca_mesa.records import record_dtype
 
 MEET, DECIDE = range(2)
 
 
 @struct
-class State(Struct):
-    seed: int
+class State(Progress):
     n_people: int
-    max_rounds: int
     is_mixed: bool
     n_superspreaders: int  # when well mixed; they come first
     boost: float
@@ -35,14 +35,13 @@ class State(Struct):
     watched_starts: Vector[np.uint32]
     watched: Vector[np.uint32]
 
-    round: int
-    adopted: Vector[np.bool_]
-    risk: Vector[np.float64]  # of being persuaded in this round
+    adopted: PerAgent[np.bool_]
+    risk: PerAgent[np.float64]  # of being persuaded in this round
     risks: Vector[np.float64]  # by adopting neighbours, or for the others and superspreaders
     n_adopters: int
     peak: int
-    finished: bool
-    measured: Annotated[Vector[np.void], record_dtype(Outcomes)]
+    measured: Annotated[Vector[np.void], "rows", record_dtype(Outcomes)]
+    measured_shares: Annotated[Table[np.float64], "rows", "shares"]  # it has none
 
 
 @kernel
@@ -72,7 +71,7 @@ def decide(s: State, lo: int, hi: int) -> None:
 
 
 @kernel
-def take_stock(s: State) -> None:
+def count_adopters(s: State) -> None:
     """Count the adopters. When well mixed, that sets the next round's risks."""
     n_adopters = n_active = int32(0)
     for i in span(0, s.n_people):
@@ -80,7 +79,7 @@ def take_stock(s: State) -> None:
     for i in span(0, s.n_superspreaders):
         n_active = int32(n_active + s.adopted[i])
     s.n_adopters, s.peak = n_adopters, max(s.peak, n_adopters)
-    s.finished = n_adopters == 0 or s.round >= s.max_rounds
+    s.stopped = n_adopters == 0 and s.round > 0  # every run has a first round, and so a row
     if s.is_mixed:
         extra = s.boost - 1
         met = (n_adopters + extra * n_active) / (s.n_people + extra * s.n_superspreaders)
@@ -89,23 +88,17 @@ def take_stock(s: State) -> None:
 
 
 @kernel
-def measure(s: State, row: int) -> None:
-    out = s.measured[row]
+def finish(s: State) -> None:
+    s.round += 1
+    count_adopters(s)
+
+
+@kernel
+def measure(s: State) -> None:
+    out = s.measured[next_row(s, len(s.measured))]
     out["round"], out["died_out"] = s.round, s.n_adopters == 0
     out["share"], out["peak_share"] = s.n_adopters / s.n_people, s.peak / s.n_people
     out["r0"], out["effective_r0"] = s.r0, s.effective_r0
 
 
-@long_kernel
-def play(s: State, most_rounds: int, measured: bool) -> int:
-    """Play rounds until the run ends, or ``most_rounds`` of them. Returns how many."""
-    played = 0
-    while played < most_rounds and not s.finished:
-        meet(s, 0, s.n_people)
-        decide(s, 0, s.n_people)
-        s.round += 1
-        take_stock(s)
-        if measured:
-            measure(s, played)
-        played += 1
-    return played
+ROUND = Round(stages=(Stage(meet), Stage(decide)), finish=finish, measure=measure)

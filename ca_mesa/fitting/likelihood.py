@@ -76,7 +76,9 @@ def rule_scorer(sample: Sample, rule: Any, free: list[str]) -> Callable[[Any], S
     choices = sample.choices
     names = ("least", "spell_starts", "chosen", "rewards", "situations", "payoffs")
     replay = _Replay(
-        lambda _: len(choices.actions),
+        {},
+        weights=np.zeros(len(choices.actions)),
+        chances=np.zeros(len(choices.actions)),
         scored=sample.scored,
         values=np.tile(np.array(rule, float), (_BATCH, 1)),
         scores=np.zeros((_BATCH, len(choices.spell_subjects))),

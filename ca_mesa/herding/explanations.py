@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_mesa.herding.view import as_probabilities
+from ca_mesa.compiled.kernels import direct
+from ca_mesa.herding import acts
+from ca_mesa.herding.bayesian import store
+from ca_mesa.herding.bayesian.evidence import NAT, as_probabilities
+from ca_mesa.herding.state import State
+from ca_mesa.records import read_only
+
+_MOST_OBJECTS_SHOWN = 6
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,7 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """One chooser's turn in one stage. The beliefs are probabilities, one per object."""
+    """One chooser's turn in one stage. The beliefs are probabilities, NaN for a non-Bayesian."""
 
     chooser: Any
     round: int
@@ -44,7 +51,63 @@ class Turn:
         return f"Round {self.round}, {self.stage}: {self.chooser} {self.why}"
 
 
+def evidence(s: State, i: int, obj: int) -> Evidence:
+    direct(acts.require_beliefs)(s, i)
+    is_recent = obj == s.choice[i]
+    successes = int(s.successes[i, obj] + is_recent * s.recent_successes[i])
+    failures = int(s.tries[i, obj] + is_recent * s.recent_tries[i]) - successes
+    own = successes * s.success_weight + failures * s.failure_weight
+    added = int(s.added[i, obj]) if len(s.added) else 0
+    total = int(direct(store.exact_log_odds)(s, i, obj))
+    is_favoured = len(s.head_starts) and obj == s.head_start_object
+    prior = s.prior + (int(s.head_starts[i]) if is_favoured else 0)
+    parts = prior, own, total - prior - own - added, added, total
+    return Evidence(obj, successes, failures, *(part / NAT for part in parts))
+
+
+def memory_of(chooser: Any) -> dict[str, Any]:
+    return {name: getattr(chooser, name) for name in chooser._kind.memory}
+
+
 def explain(chooser: Any) -> str:
+    is_bayesian, parts = chooser._kind.is_bayesian, []
+    if chooser._state.by_own_rule[chooser.index]:
+        how = (
+            "by its own rule"
+            if chooser.model.round or chooser.model.stage != "choose"
+            else "at first"
+        )
+        parts.append(f"{chooser} took object {chooser.choice} {how}.")
+    parts.append(_explain_beliefs(chooser) if is_bayesian else _company(chooser))
+    if values := {name: getattr(chooser, name) for name in chooser._kind.parameters}:
+        parts.append(f"Its parameters: {', '.join(f'{n} = {v:g}' for n, v in values.items())}.")
+    return "\n".join([*parts, *_memory_in_words(chooser)])
+
+
+def _memory_in_words(chooser: Any) -> list[str]:
+    memory = memory_of(chooser)
+    arrays = {name: value for name, value in memory.items() if isinstance(value, np.ndarray)}
+    numbers = [f"{name} = {value:.4g}" for name, value in memory.items() if name not in arrays]
+    lines = [f"It remembers {', '.join(numbers)}."] * bool(numbers)
+    if arrays:
+        by_size = np.argsort(-next(iter(arrays.values())), kind="stable").tolist()
+        shown = list(dict.fromkeys([chooser.choice, *by_size]))[:_MOST_OBJECTS_SHOWN]
+        rows = {"object": shown} | {name: values[shown] for name, values in arrays.items()}
+        lines += [
+            "",
+            *(f"  {n:<16}" + "".join(f"{v:>10.4g}" for v in row) for n, row in rows.items()),
+        ]
+    return lines
+
+
+def _company(chooser: Any) -> str:
+    if not (neighbours := chooser.neighbours):
+        return "It watches nobody."
+    n_here = sum(other.choice == chooser.choice for other in neighbours)
+    return f"Of its {_count(len(neighbours), 'neighbour')}, {n_here} chose the same object."
+
+
+def _explain_beliefs(chooser: Any) -> str:
     log_odds = chooser.log_odds
     rival_object = _best_other(log_odds, chooser.choice)
     here, rival = chooser.evidence(chooser.choice), chooser.evidence(rival_object)
@@ -67,17 +130,13 @@ def explain(chooser: Any) -> str:
         ),
         ("belief", _percent(here.belief), _percent(rival.belief)),
     ]
-    neighbours = chooser.neighbours
-    n_here = sum(other.choice == here.obj for other in neighbours)
-    company = f"Of its {_count(len(neighbours), 'neighbour')}, {n_here} chose the same object."
     return "\n".join(
         [
             f"{chooser} is on object {here.obj}, and is {_percent(here.belief)} sure that it is "
             "of high quality.",
             standing,
             f"It has had {_count(here.successes, 'success', 'successes')} and "
-            f"{_count(here.failures, 'failure')} there. "
-            + (company if neighbours else "It watches nobody."),
+            f"{_count(here.failures, 'failure')} there. {_company(chooser)}",
             "",
             *(f"  {label:<22}{one:>14}{other:>14}" for label, one, other in table),
         ]
@@ -90,16 +149,39 @@ class TurnWatcher:
     def __init__(self, chooser: Any, round_number: int, stage: str, overridden: bool) -> None:
         self.chooser, self.round, self.stage = chooser, round_number, stage
         self.overridden = overridden
-        self.old_choice, self.before = chooser.choice, chooser.log_odds
+        self.old_choice, self.before, self.old_memory = (
+            chooser.choice,
+            self._log_odds(),
+            memory_of(chooser),
+        )
 
     def __call__(self) -> Turn:
-        self.choice, self.after = self.chooser.choice, self.chooser.log_odds
-        self.belief_before, self.belief_after = map(as_probabilities, (self.before, self.after))
-        why = getattr(self, f"_{self.stage}")()
+        self.choice, self.after = self.chooser.choice, self._log_odds()
+        with np.errstate(invalid="ignore"):
+            beliefs = [read_only(as_probabilities(nats)) for nats in (self.before, self.after)]
+        self.belief_before, self.belief_after = beliefs
+        why = " ".join([getattr(self, f"_{self.stage}")(), *self._changes_in_memory()])
         if self.overridden:
             why += f" (It has its own {self.stage} method.)"
-        beliefs = self.belief_before, self.belief_after
         return Turn(self.chooser, self.round, self.stage, self.choice, *beliefs, why)
+
+    def _log_odds(self) -> NDArray[np.float64]:
+        chooser = self.chooser
+        unknown = np.full(chooser.model.n_objects, np.nan)
+        return chooser.log_odds if chooser._kind.is_bayesian else unknown  # type: ignore[no-any-return]
+
+    def _changes_in_memory(self) -> list[str]:
+        changes = []
+        for name, now in memory_of(self.chooser).items():
+            old, new = np.atleast_1d(self.old_memory[name], now)
+            changed = np.flatnonzero((old != new) & ~(np.isnan(old) & np.isnan(new)))
+            if len(changed) > 2:
+                changes.append(f"Its {name} changed for {len(changed):,} objects.")
+                continue
+            for at in changed:
+                place = f"[{at}]" * isinstance(now, np.ndarray)
+                changes.append(f"Its {name}{place} went from {old[at]:.4g} to {new[at]:.4g}.")
+        return changes
 
     def _choose(self) -> str:
         if self.round == 1:
@@ -109,15 +191,17 @@ class TurnWatcher:
         return f"moved from object {self.old_choice} to object {self.choice}: {self._standing()}."
 
     def _experience(self) -> str:
-        p, is_high = self.chooser.model.parameters, self.chooser.model.is_high[self.choice]
-        quality, chance = ("high", p.p_high) if is_high else ("low", p.p_low)
+        model = self.chooser.model
+        quality = "high" if model.is_high[self.choice] else "low"
         return (
             f"had a {self._result()} with object {self.choice}, which is in truth of {quality} "
-            f"quality and succeeds {100 * chance:g}% of the time."
+            f"quality and succeeds {100 * model.qualities[self.choice]:g}% of the time."
         )
 
     def _reinforce(self) -> str:
         lesson = f"its {self._result()} with object {self.choice}"
+        if not self.chooser._kind.is_bayesian:
+            return f"{'learned from' if self.overridden else 'made nothing of'} {lesson}."
         return f"learned from {lesson}: {self._change(self.choice)}."
 
     def _rechoose(self) -> str:
@@ -128,17 +212,18 @@ class TurnWatcher:
         seen = Counter((other.choice, other.stayed) for other in self.chooser.neighbours)
         if not seen:
             return "watches nobody."
-        change = np.abs(self.after - self.before)
-        objects = sorted({obj for obj, _ in seen}, key=lambda obj: (-change[obj], obj))
+        is_bayesian, change = self.chooser._kind.is_bayesian, np.abs(self.after - self.before)
+        size = change if is_bayesian else Counter(obj for obj, _ in seen.elements())
+        objects = sorted({obj for obj, _ in seen}, key=lambda obj: (-size[obj], obj))
         news = [
-            f"It saw {seen[obj, True]} stay with object {obj} and {seen[obj, False]} leave it: "
-            f"{self._change(obj)}."
+            f"It saw {seen[obj, True]} stay with object {obj} and {seen[obj, False]} leave it"
+            + (f": {self._change(obj)}." if is_bayesian else ".")
             for obj in objects[:3]
         ]
         if len(objects) > 3:
             news.append(f"There was no larger news of {_count(len(objects) - 3, 'other object')}.")
-        trust = f"e0 = {self.chooser.epsilon0:.3g} and e1 = {self.chooser.epsilon1:.3g}"
-        return " ".join([f"watched its neighbours, assuming {trust}.", *news])
+        trust = f", assuming e0 = {self.chooser.epsilon0:.3g} and e1 = {self.chooser.epsilon1:.3g}"
+        return " ".join([f"watched its neighbours{trust * self.chooser._kind.uses_trust}.", *news])
 
     def _result(self) -> str:
         return "success" if self.chooser.success else "failure"
@@ -151,6 +236,8 @@ class TurnWatcher:
         )
 
     def _standing(self) -> str:
+        if self.chooser._state.by_own_rule[self.chooser.index]:
+            return "its own rule decided"
         rival = _best_other(self.after, self.choice)
         own, other = (_percent(self.belief_after[obj]) for obj in (self.choice, rival))
         if self.after[self.choice] == self.after[rival]:

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import inlined
 from ca_mesa.compiled.loops import span
-from ca_mesa.herding import stages
-from ca_mesa.herding.evidence import NAT
+from ca_mesa.herding import world
+from ca_mesa.herding.bayesian.evidence import NAT
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.state import State
 from ca_mesa.networks.deviation import with_degrees_changed
@@ -43,7 +43,7 @@ def head_starts(p: Parameters) -> NDArray[np.int64]:
 
 @inlined
 def _object_meant(s: State, code: int) -> int:
-    """The first high or low object stands for any, since qualities are drawn at random."""
+    """The first high or low object stands for any."""
     found = max(code, 0)
     for o in range(s.n_objects - 1, -1, -1):
         if code == LEADER:
@@ -57,25 +57,12 @@ def _object_meant(s: State, code: int) -> int:
 def give_head_starts(s: State) -> None:
     s.head_start_object = _object_meant(s, s.head_start_object)
     for i in span(0, len(s.head_starts)):
-        s.base[i, s.head_start_object] += s.head_starts[i]
+        s.base[i, s.head_start_object] += s.head_starts[i] * s.is_bayesian[i]
 
 
 @inlined
 def change_quality_if_due(s: State) -> None:
     """Before step 1. Nobody is told."""
-    if s.round + 1 != s.change_round:
-        return
-    changed = s.change_object = _object_meant(s, s.change_object)
-    s.is_high[changed] = not s.is_high[changed]
-    list_high_objects(s)
-    for i in span(0, s.n_choosers):
-        if s.choice[i] == changed:
-            stages.face_quality(s, i, not s.is_high[changed])
-
-
-@inlined
-def list_high_objects(s: State) -> None:
-    s.n_high = 0
-    for o in span(0, s.n_objects):
-        s.high_objects[s.n_high] = o
-        s.n_high += s.is_high[o]
+    if s.round + 1 == s.change_round:
+        s.change_object = _object_meant(s, s.change_object)
+        world.turn_quality(s, s.change_object)

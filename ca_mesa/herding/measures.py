@@ -4,10 +4,31 @@ import math
 
 from ca_mesa.compiled.casts import int32
 from ca_mesa.compiled.kernels import inlined, kernel
-from ca_mesa.compiled.loops import span
-from ca_mesa.herding import beliefs, trust
-from ca_mesa.herding.evidence import NAT
-from ca_mesa.herding.state import State
+from ca_mesa.compiled.loops import flagged, span
+from ca_mesa.compiled.progress import next_row
+from ca_mesa.herding.bayesian import store, trust
+from ca_mesa.herding.bayesian.evidence import NAT
+from ca_mesa.herding.state import ABSENT, State
+from ca_mesa.herding.world import FULL_REGRET
+
+_SATURATED = 37 * NAT  # from here on a belief, as a double, is exactly 1
+
+
+@inlined
+def counted_on(s: State, i: int) -> int:
+    return s.choice[i] if s.by_own_rule[i] else s.favourite[i]  # type: ignore[no-any-return]
+
+
+@inlined
+def count_shares(s: State) -> None:
+    for o in span(0, s.n_objects):
+        s.counts[o] = s.favoured[o] if s.has_store else s.takers[o]
+    if s.has_store and s.has_own_rules:
+        for i in span(0, s.n_choosers):
+            s.flags[i] = s.by_own_rule[i] & (s.choice[i] != s.favourite[i])
+        for i in flagged(s.flags, 0, s.n_choosers, s.found):
+            s.counts[s.favourite[i]] -= 1
+            s.counts[s.choice[i]] += 1
 
 
 @inlined
@@ -20,15 +41,15 @@ def tally_experiences(s: State) -> None:
     s.false_stay_rate = n_false_stayers / n_failures if n_failures else math.nan
     s.n_successes = n_successes
     s.total_successes += s.n_successes
-    s.total_on_low += s.n_on_low
+    s.total_regret += s.present_regret / FULL_REGRET
 
 
 @inlined
 def tally_herding(s: State) -> None:
-    largest = int32(0)
+    largest = 0
     for o in span(0, s.n_objects):
-        largest = max(largest, int32(s.counts[o] * (not s.is_high[o])))
-    s.peak_low_count = max(s.peak_low_count, int(largest))
+        largest = max(largest, s.counts[o] * (not s.is_high[o]))
+    s.peak_low_count = max(s.peak_low_count, largest)
     s.low_majority_rounds += int(2 * largest > s.n_choosers)
 
 
@@ -37,31 +58,45 @@ def everyone_is_sure(s: State) -> bool:
     """Ask last round's unsure chooser first: it usually still is."""
     i = s.last_unsure
     for _ in range(s.n_choosers):
-        if beliefs.log_odds(s, i, s.favourite[i]) < s.sure_at:
+        if s.is_bayesian[i]:
+            is_unsure = store.log_odds(s, i, s.favourite[i]) < s.sure_at
+        else:
+            is_unsure = _own_confidence(s, i) < s.certainty
+        if is_unsure:
             s.last_unsure = i
             return False
         i = i + 1 if i + 1 < s.n_choosers else 0
     return True
 
 
+@inlined
+def _own_confidence(s: State, i: int) -> float:
+    column = s.confidence_column[s.kind_of[i]]
+    return math.nan if column == ABSENT else s.memory[i, column]
+
+
 @kernel
-def measure(s: State, row: int, with_confidence: bool) -> None:
-    """Write the measures of the round just finished into a row of ``s.measured``."""
-    n, out = s.n_choosers, s.measured[row]
-    n_on_high, out["gini"] = _total_and_gini_of_high_objects(s)
+def measure(s: State) -> None:
+    """Write the measures of the round just finished into the next row of ``s.measured``."""
+    n, row = s.n_choosers, next_row(s, len(s.measured))
+    out = s.measured[row]
+    _sort_by_popularity(s)
+    n_on_high, out["gini"] = _total_and_gini(s, True)
+    _, out["gini_all"] = _total_and_gini(s, False)
+    out["quality_correlation"] = _quality_correlation(s)
     out["round"] = s.round
     out["search_cost"] = _search_cost(s, s.n_successes, 1) if s.round else math.nan
     out["total_search_cost"] = _search_cost(s, s.total_successes, s.round)
-    out["expected_search_cost"] = s.n_on_low / n
-    out["total_expected_search_cost"] = s.total_on_low / n
+    out["expected_search_cost"] = s.present_regret / FULL_REGRET / n
+    out["total_expected_search_cost"] = s.total_regret / n
     out["share_high"] = n_on_high / n
-    out["epsilon0"] = trust.mean_epsilon0(s)
+    out["epsilon0"] = trust.mean_epsilon0(s) if s.uses_trust else math.nan
     out["false_stay_rate"] = s.false_stay_rate
     out["peak_low_share"] = s.peak_low_count / n
     out["low_majority_rounds"] = s.low_majority_rounds
     out["all_high"] = n_on_high == n
     out["all_low"] = n_on_high == 0
-    out["converged"] = s.converged
+    out["converged"] = s.stopped
     top, squares = 0, 0.0
     for o in span(0, s.n_objects):
         s.measured_shares[row, o] = s.counts[o] / n
@@ -70,55 +105,104 @@ def measure(s: State, row: int, with_confidence: bool) -> None:
     out["top_share"], out["concentration"] = top / n, squares
     out["local_concentration"] = _local_concentration(s)
     out["deviator_cost"], out["others_cost"] = _costs_by_group(s)
-    if with_confidence:
+    if not s.skips_confidence:
         out["mean_confidence"], out["sure_but_wrong"] = _confidence(s)
 
 
 @inlined
 def _local_concentration(s: State) -> float:
     agreeing = 0
-    for i in span(0, s.n_choosers):
-        agreeing += s.favourite_crowd[i]
-    return agreeing / len(s.watchers) if len(s.watchers) else math.nan
+    if not s.has_own_rules:
+        for i in span(0, s.n_choosers):
+            agreeing += s.favourite_crowd[i]
+    elif s.has_store:
+        for i in span(0, s.n_choosers):
+            agreeing += s.crowd[i, counted_on(s, i)]
+    else:
+        for i in span(0, s.n_choosers):
+            for link in span(s.watched_starts[i], s.watched_starts[i + 1]):
+                agreeing += s.choice[s.watched[link]] == s.choice[i]
+    return agreeing / len(s.watched) if len(s.watched) else math.nan
 
 
 @inlined
 def _costs_by_group(s: State) -> tuple[float, float]:
-    theirs, n_others = 0, s.n_choosers - s.n_deviators
+    theirs, n_others = 0.0, s.n_choosers - s.n_deviators
     for i in span(0, s.n_deviators):
-        theirs += s.low_rounds[i] + s.round * (not s.is_high[s.choice[i]])
+        theirs += (s.regret_so_far[i] + s.round * s.regret[s.choice[i]]) / FULL_REGRET
     deviators = theirs / s.n_deviators if s.n_deviators else math.nan
-    return deviators, (s.total_on_low - theirs) / n_others if n_others else math.nan
+    return deviators, (s.total_regret - theirs) / n_others if n_others else math.nan
 
 
 @inlined
 def _search_cost(s: State, n_successes: int, n_rounds: int) -> float:
     """Equation 5, summed over rounds."""
-    return (n_rounds * s.p_high - n_successes / s.n_choosers) / (s.p_high - s.p_low)
+    gap = s.best_quality - s.worst_quality
+    return (n_rounds * s.best_quality - n_successes / s.n_choosers) / gap if gap else math.nan
 
 
 @inlined
-def _total_and_gini_of_high_objects(s: State) -> tuple[int, float]:
-    order, n_high = s.high_objects, s.n_high
-    for start in range(1, n_high):  # insertion sort, since last round's order is nearly right
-        at = start
-        while at and s.counts[order[at - 1]] > s.counts[order[at]]:
-            order[at - 1], order[at] = order[at], order[at - 1]
-            at -= 1
-    total = spread = 0
-    for rank in range(n_high):
-        count = int(s.counts[order[rank]])
-        total += count
-        spread += (2 * rank + 1 - n_high) * count
-    return total, spread / (n_high * total) if total else math.nan
+def _sort_by_popularity(s: State) -> None:
+    """Shell's sort, since last round's order is nearly right."""
+    order, gap = s.by_popularity, max(1, s.n_objects // 16)
+    while gap:
+        for start in range(gap, s.n_objects):
+            at = start
+            while at >= gap and s.counts[order[at - gap]] > s.counts[order[at]]:
+                order[at - gap], order[at] = order[at], order[at - gap]
+                at -= gap
+        gap = (gap + 1) // 3
+
+
+@inlined
+def _total_and_gini(s: State, only_high: bool) -> tuple[int, float]:
+    n = total = weighted = 0
+    for o in s.by_popularity:
+        if s.is_high[o] or not only_high:
+            n += 1
+            total += s.counts[o]
+            weighted += (2 * n - 1) * s.counts[o]
+    return total, (weighted - n * total) / (n * total) if total else math.nan
+
+
+@inlined
+def _quality_correlation(s: State) -> float:
+    """Spearman's, in which equal shares have their mean rank."""
+    order, n, first = s.by_popularity, s.n_objects, 0
+    products = share_squares = quality_sum = quality_squares = 0
+    for end in range(1, n + 1):
+        if end == n or s.counts[order[end]] != s.counts[order[first]]:
+            rank = first + end - n  # doubled, and from the middle
+            for at in span(first, end):
+                quality = s.quality_rank[order[at]]
+                products += rank * quality
+                share_squares += rank * rank
+                quality_sum += quality
+                quality_squares += quality * quality
+            first = end
+    scale = math.sqrt(share_squares * ((n * quality_squares - quality_sum**2) / n))
+    return min(max(products / scale, -1.0), 1.0) if scale else math.nan
 
 
 @inlined
 def _confidence(s: State) -> tuple[float, float]:
-    """The mean belief in one's favourite, and the share who are sure of a low object."""
-    total, n_wrong = 0.0, 0
+    """The mean highest belief, and the share who are sure of the low object that they are on."""
+    total, n_wrong, n_believers = 0.0, 0, 0
     for i in span(0, s.n_choosers):
-        belief = beliefs.log_odds(s, i, s.favourite[i])
-        total += 1 / (1 + math.exp(min(-belief / NAT, 700.0)))
-        n_wrong += (belief >= s.sure_at) & (not s.is_high[s.favourite[i]])
-    return total / s.n_choosers, n_wrong / s.n_choosers
+        if s.is_bayesian[i]:
+            on = s.favourite[i]
+            belief = store.log_odds(s, i, on)
+            total += 1 / (1 + math.exp(min(-belief / NAT, 700.0))) if belief < _SATURATED else 1.0
+            if s.by_own_rule[i]:
+                on = s.choice[i]
+                belief = store.log_odds(s, i, on)
+            is_sure = belief >= s.sure_at
+        else:
+            confidence, on = _own_confidence(s, i), s.choice[i]
+            if math.isnan(confidence):
+                continue
+            total += confidence
+            is_sure = confidence >= s.certainty
+        n_wrong += is_sure & (not s.is_high[on])
+        n_believers += 1
+    return (total / n_believers, n_wrong / n_believers) if n_believers else (math.nan, math.nan)

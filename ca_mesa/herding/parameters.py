@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ca_mesa.domains import OneOf, OrNone, ParameterError, Real, Series, Whole, WordOrNumber, refuse
+from ca_mesa.herding.kinds import Kind
+from ca_mesa.herding.populations import STOCK, ChooserChoice, Mix, class_parameters, kinds_in
 from ca_mesa.networks.choice import NODES, Shape
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
-from ca_mesa.parameters import parameter
+from ca_mesa.parameters import Declaration, declarations, parameter
 
+MAX_OBJECTS = 10_000
 MAX_BELIEFS = 50_000_000  # choosers x objects
+MAX_MEMORY = 200_000_000  # choosers x the numbers that each remembers
 MAX_EVIDENCE = 1e9  # nats; twice this still fits in the 64-bit log-odds
 MIN_GAP = 1e-6  # keeps one experience thousands of times above the log-odds' resolution
 USUAL_CERTAINTY = 0.99
+ROUNDS_WITHOUT_BELIEFS = 1_000  # nobody can be sure, so nothing else would end the run
 
 PROBABILITY = Real(0, 1)
 _INSIDE_0_AND_1 = Real(0, 1, "()")
@@ -40,10 +46,17 @@ class Parameters(Shape):
     """The settings of one run of the herding model."""
 
     n_choosers: int = parameter(400, NODES, "How many choosers there are (I)")
-    n_objects: int = parameter(20, Whole(2, 10_000), "How many objects they choose from (O)")
+    n_objects: int = parameter(20, Whole(2, MAX_OBJECTS), "How many objects they choose from (O)")
     n_high: int = parameter(5, Whole(1, 9_999), "How many objects are of high quality (h)")
     p_low: float = parameter(0.75, _INSIDE_0_AND_1, "Chance of success with a low object (pL)")
     p_high: float = parameter(0.8, _INSIDE_0_AND_1, "Chance of success with a high object (pH)")
+    qualities: tuple[float, ...] | None = parameter(
+        None,
+        OrNone(Series(PROBABILITY, "object")),
+        "Each object's true chance of success, in every seed. n_high, p_low and p_high are then "
+        "only what choosers assume",
+    )
+    chooser_class: Any = parameter(STOCK, ChooserChoice(), "The rule that choosers follow")
     rationality: str = parameter(
         "optimal", OneOf(tuple(_EPSILONS_USED)), "What choosers assume about their neighbours"
     )
@@ -105,16 +118,58 @@ class Parameters(Shape):
     )
     deviator_epsilon0: float | None = parameter(None, OrNone(PROBABILITY), "The e0 that they use")
 
+    class_values: tuple[tuple[str, Any], ...] = ()  # of the chooser classes' own parameters
+
+    @classmethod
+    def declared(cls, given: Mapping[str, Any]) -> dict[str, Declaration]:
+        own = declarations(cls)
+        return own | class_parameters(given.get("chooser_class"), taken=own)
+
     @classmethod
     def checked(cls, **given: Any) -> Parameters:
         given = cls.by_node(given)
         _check_scenario_range(given)
-        parameters = cls(**_with_interventions(cls.shaped(cls.cleaned(given), "n_choosers")))
+        given["chooser_class"] = ChooserChoice().clean("chooser_class", given.get("chooser_class"))
+        values = _with_qualities(cls.shaped(cls.cleaned(given), "n_choosers"))
+        values = _with_classes(_with_interventions(values), cls.declared(given))
+        parameters = cls(**values)
         _check_objects(parameters)
         _check_epsilons(parameters)
         _check_interventions(parameters)
+        _check_population(parameters)
         _check_size(parameters)
-        return parameters
+        most_rounds = _most_rounds(parameters)
+        if parameters.max_rounds <= most_rounds:
+            return parameters
+        if "max_rounds" not in given and most_rounds >= (parameters.change_round or 1):
+            return cls(**values | {"max_rounds": most_rounds})
+        reason = f"must be at most {most_rounds:,} with this many neighbours and these chances"
+        raise refuse("max_rounds", parameters.max_rounds, f"{reason}, or log-odds could overflow")
+
+    def as_dict(self) -> dict[str, Any]:
+        values = super().as_dict()
+        del values["class_values"]
+        return values | dict(self.class_values)
+
+    def changed(self) -> dict[str, Any]:
+        """With those whose default depends on another setting."""
+        changed = super().changed()
+        if self.qualities:
+            changed["n_high"] = self.n_high
+        if not any(kind.has_confidence for kind in self.kinds):
+            changed["max_rounds"] = self.max_rounds
+        return changed
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """The kinds of chooser that the run starts with."""
+        return kinds_in(self.chooser_class, self.n_choosers)
+
+    @property
+    def kind_columns(self) -> dict[str, type]:
+        """The outcomes that a mix adds, for each of its kinds."""
+        kinds = self.kinds if isinstance(self.chooser_class, Mix) else ()
+        return {f"{kind.name}_{name}": float for kind in kinds for name in ("share_high", "cost")}
 
     @property
     def work_per_round(self) -> int:
@@ -133,7 +188,60 @@ def _check_scenario_range(given: dict[str, Any]) -> None:
             domain = Series(allowed, "chooser", or_single=True)
             given["epsilon"] = domain.clean("epsilon", given.get("epsilon"))
         except ParameterError as error:
-            raise ParameterError(f"{error} under rationality={scenario!r}") from None
+            raise error.with_context(after=f" under rationality={scenario!r}") from None
+
+
+def _with_qualities(values: dict[str, Any]) -> dict[str, Any]:
+    if (qualities := values.get("qualities")) is None:
+        return values
+    if not 2 <= (count := len(qualities)) <= MAX_OBJECTS:
+        raise refuse("qualities", list(qualities), f"must be 2 to {MAX_OBJECTS:,} numbers")
+    if values.get("n_objects", count) != count:
+        raise refuse("n_objects", values["n_objects"], f"must be left out, or {count} as qualities")
+    return {"n_objects": count, "n_high": _n_best(qualities)} | values
+
+
+def _n_best(qualities: tuple[float, ...]) -> int:
+    """What choosers assume unless they are told: the truth, short of certainty."""
+    return min(qualities.count(max(qualities)), len(qualities) - 1)
+
+
+def _with_classes(values: dict[str, Any], declared: dict[str, Declaration]) -> dict[str, Any]:
+    if values["chooser_class"] == STOCK:
+        return values
+    names = [name for name in declared if name not in declarations(Parameters)]
+    given = {name: values.pop(name, None) for name in names}
+    values["class_values"] = tuple(
+        (name, declared[name].default if value is None else value) for name, value in given.items()
+    )
+    kinds = kinds_in(values["chooser_class"], values.get("n_choosers", Parameters.n_choosers))
+    if any(kind.has_confidence for kind in kinds):
+        return values
+    if values.get("certainty") is not None:
+        reason = "would be ignored, since these choosers have no beliefs; set max_rounds instead"
+        raise refuse("certainty", values["certainty"], reason)
+    return {"max_rounds": ROUNDS_WITHOUT_BELIEFS} | values | {"certainty": None}
+
+
+def _check_population(p: Parameters) -> None:
+    """Refuse what no chooser of the run would read."""
+    kinds, unread = p.kinds, dict[str, Any]()
+    if not any(kind.uses_trust for kind in kinds):
+        unread |= {"rationality": Parameters.rationality, "deviator_epsilon0": None}
+    if not any(kind.is_bayesian for kind in kinds):
+        unread["head_start"] = None
+    if p.qualities and not any(kind.uses_assumptions for kind in kinds):
+        unread |= {"p_low": Parameters.p_low, "p_high": Parameters.p_high}
+        unread["n_high"] = _n_best(p.qualities)
+    for name, usual in unread.items():
+        if getattr(p, name) != usual:
+            names = " and ".join(kind.name for kind in kinds)
+            raise refuse(name, getattr(p, name), f"would be ignored by {names}; leave it out")
+    for name, value in p.class_values:
+        if isinstance(value, tuple) and len(value) != p.n_choosers:
+            raise refuse(name, list(value), f"must be one number, or {p.n_choosers}")
+    if isinstance(p.chooser_class, Mix):
+        p.chooser_class.head_counts(p.n_choosers)
 
 
 def _check_objects(p: Parameters) -> None:
@@ -191,6 +299,11 @@ def _check_interventions(p: Parameters) -> None:
             raise refuse(name, value, f"must be at most {words} = {most:,}")
     if isinstance(p.head_start, tuple) and len(p.head_start) != p.n_choosers:
         raise refuse("head_start", list(p.head_start), f"must be one number, or {p.n_choosers}")
+    if p.change_round and p.qualities and len(set(p.qualities)) != 2:
+        reason = "needs objects of just two qualities, so that one can have the other"
+        raise refuse("change_round", p.change_round, reason)
+    if p.head_start_object == "low" and p.qualities and len(set(p.qualities)) == 1:
+        raise refuse("head_start_object", "low", "must be a number, since all qualities are equal")
     if p.deviator_k and p.n_links(p.n_choosers) > MAX_LINKS:
         raise refuse("deviator_k", p.deviator_k, f"must make at most {MAX_LINKS:,} links in all")
 
@@ -199,12 +312,17 @@ def _check_size(p: Parameters) -> None:
     if p.n_choosers * p.n_objects > MAX_BELIEFS:
         reason = f"must be at most {MAX_BELIEFS // p.n_choosers:,} for {p.n_choosers:,} choosers"
         raise refuse("n_objects", p.n_objects, f"{reason} ({MAX_BELIEFS:,} beliefs in all)")
+    for kind in p.kinds:
+        if p.n_choosers * kind.width(p.n_objects) > MAX_MEMORY:
+            reason = f"must be fewer: {kind.name} would remember over {MAX_MEMORY:,} numbers"
+            raise refuse("n_choosers", p.n_choosers, reason)
+
+
+def _most_rounds(p: Parameters) -> int:
+    """Before log-odds could pass 64 bits."""
     degree = max(p.most_neighbours(p.n_choosers), p.deviator_k or 0)
     # No stay or leave weighs more than a first-hand success or failure.
     heaviest = max(
         math.log(p.p_high) - math.log(p.p_low), math.log1p(-p.p_low) - math.log1p(-p.p_high)
     )
-    most_rounds = int(MAX_EVIDENCE / (heaviest * (degree + 1)))
-    if p.max_rounds > most_rounds:
-        reason = f"must be at most {most_rounds:,} with {degree:,} neighbours and these chances"
-        raise refuse("max_rounds", p.max_rounds, f"{reason}, or log-odds could overflow 64 bits")
+    return int(MAX_EVIDENCE / (heaviest * (degree + 1)))

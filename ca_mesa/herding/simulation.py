@@ -1,34 +1,34 @@
-"""A whole run in compiled code, with no Mesa objects."""
+"""A whole run in one call. It makes Mesa objects only for choosers in plain Python."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from ca_mesa.herding import measures, rounds, summaries
-from ca_mesa.herding.interventions import network_of
+import numpy as np
+
+from ca_mesa.herding import summaries
+from ca_mesa.herding.engine import HerdingEngine, is_compiled
 from ca_mesa.herding.outcomes import HISTORY_COLUMNS
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.herding.start import initial_state
-from ca_mesa.herding.state import State
 from ca_mesa.herding.view import RunView
-from ca_mesa.networks.network import Network
 from ca_mesa.parameters import spell_out_keywords
-from ca_mesa.runs import FinishedRun, History, chosen_columns, play_out, rounds_per_call
-
-_NEED_EVERY_BELIEF = {"mean_confidence", "sure_but_wrong"}
+from ca_mesa.runs import FinishedRun, chosen_columns
 
 
-class Run(RunView, FinishedRun):
-    """A finished run: the measures of its last round, and what everyone then believed."""
+class Run(RunView, FinishedRun[Parameters]):
+    """A finished run: the measures of its last round, and what everyone then believed.
 
-    def __init__(
-        self, parameters: Parameters, network: Network, state: State, history: History
-    ) -> None:
-        self.parameters, self._network, self._state = parameters, network, state
-        self.history_arrays = history
-        measures.measure(state, 0, True)
-        self._read_measures()
+    >>> run = simulate(max_rounds=10, run_seed=1)
+    >>> run.rounds, run.counts.shape, run.beliefs.shape
+    (10, (20,), (400, 20))
+    """
+
+    @property
+    def outcomes(self) -> dict[str, Any]:
+        """Every scalar outcome by name, with those of each kind in a mix."""
+        return super().outcomes | self._kind_outcomes()
 
     def summary(self) -> str:
+        """The run in words."""
         return summaries.summary(self)
 
     def _details(self) -> dict[str, Any]:
@@ -36,21 +36,35 @@ class Run(RunView, FinishedRun):
 
 
 def simulate(*, history: bool | Iterable[str] = False, **parameters: Any) -> Run:
-    """Run the model to its end. One seed gives the same result as ``CumulativeAdvantage``.
+    """Run the herding model to its end. One seed gives the same bits as ``CumulativeAdvantage``.
 
-    ``history`` keeps every round's measures, or only the named ones, which is quicker.
+    Args:
+        history: Keep every round's measures, or only the named ones, which is quicker.
+        parameters: The model's, as in the reference, and those of its ``chooser_class``.
+
+    >>> run = simulate(k=8, rationality="common", epsilon=0.5, run_seed=1)
+    >>> run.converged
+    True
+    >>> simulate(chooser_class="explorer", rate=0.1, qualities=[0.9, 0.7, 0.4]).counts.shape
+    (3,)
     """
     return run_checked(Parameters.checked(**parameters), chosen_columns(history, HISTORY_COLUMNS))
 
 
 def run_checked(p: Parameters, columns: tuple[str, ...]) -> Run:
-    network = network_of(p)
-    per_call = rounds_per_call(p)
-    state = initial_state(p, network, measured_rounds=per_call if columns else 1)
-    how = bool(columns), not _NEED_EVERY_BELIEF.isdisjoint(columns)
-    return Run(
-        p, network, state, play_out(state, lambda: rounds.play(state, per_call, *how), columns)
-    )
+    if is_compiled(p):
+        engine = HerdingEngine(p)
+        engine.start()
+        return Run(engine, engine.play_out(columns))
+    from ca_mesa.herding.model import CumulativeAdvantage  # Mesa is slow to import
+
+    model = CumulativeAdvantage(**p.as_dict())
+    if not columns:
+        model._skip(p.max_rounds)
+        return Run(model._engine, {})
+    model.run_model()
+    collected = model.datacollector.model_vars
+    return Run(model._engine, {name: np.array(collected[name]) for name in columns})
 
 
 spell_out_keywords(simulate, Parameters)

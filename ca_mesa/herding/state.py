@@ -1,37 +1,26 @@
-"""Everything that one run knows. Arrays are per chooser unless they say otherwise."""
+"""Everything that one run knows: the world and the beliefs, own rules' memory, and the tallies."""
 
 from typing import Annotated
 
 import numpy as np
 
-from ca_mesa.compiled.structs import Struct, Table, Vector, struct
+from ca_mesa.compiled.progress import PerAgent
+from ca_mesa.compiled.structs import Table, Vector, struct
+from ca_mesa.herding.bayesian.state import Beliefs
 from ca_mesa.herding.outcomes import Outcomes
+from ca_mesa.herding.world import PerObject
 from ca_mesa.records import record_dtype
 
-# What each draw is for. The five stages use their own numbers.
-SET_UP = 0
-CHOOSE, EXPERIENCE, REINFORCE, RECHOOSE, OBSERVE = range(5)
+ABSENT = -1  # the column of a memory that a kind of chooser lacks
 
 
 @struct
-class State(Struct):
-    # The setting
-    seed: int
-    n_choosers: int
-    n_objects: int
-    p_low: float
-    p_high: float
-    prior: int
-    success_weight: int
-    failure_weight: int
-    sure_at: int  # log-odds
+class State(Beliefs):
+    # The stopping rule
+    certainty: float
+    sure_at: int  # the same in log-odds
     stops_when_sure: bool
-    max_rounds: int
-    is_high: Vector[np.bool_]  # per object
-    n_high: int
-    high_objects: Vector[np.uint32]  # the first n_high, in order of popularity for the Gini
-    watcher_starts: Vector[np.uint32]
-    watchers: Vector[np.uint32]
+    last_unsure: int
 
     # Interventions: see interventions.py
     head_starts: Vector[np.int64]
@@ -40,60 +29,48 @@ class State(Struct):
     change_object: int
     n_deviators: int  # they come first
 
-    # This round
-    round: int  # rounds finished
-    choice: Vector[np.uint32]
-    winning_sides: Vector[np.uint32]  # the choice's chance of success, on the coin's scale
-    success: Vector[np.bool_]
-    stayed: Vector[np.bool_]
+    # Kinds of chooser: see population.py
+    kind_of: PerAgent[np.int32]
+    is_bayesian: PerAgent[np.bool_]
+    uses_trust: bool
+    memory: Annotated[Table[np.float64], "agents", "memory"]
+    columns: Vector[np.int64]  # [name, reader's kind, owner's kind]: where in `memory` it is
+    confidence_column: Annotated[Vector[np.int64], "kinds"]
+    rules: Annotated[Table[np.int64], "rules", "kinds"]  # addresses of machine code
 
-    # Trust in neighbours: see trust.py
-    shared_epsilon0: float
-    trajectory: Vector[np.float64]  # per round; empty to use the true rate
-    epsilon0: Vector[np.float64]  # NaN for those who follow shared_epsilon0
-    epsilon1: Vector[np.float64]
-    trust_alike: bool  # if so, only chooser 0's weights are kept up to date
-    stay_weight: Vector[np.int64]
-    leave_weight: Vector[np.int64]
+    # Choosers' own rules: see acts.py
+    has_own_rules: bool
+    by_own_rule: PerAgent[np.bool_]  # this round's object was not left to its beliefs
+    added: Annotated[Table[np.int64], "adders", "objects"]  # evidence
+    edits: int  # a checksum of evidence added and trust set
+    signals_unread: bool  # nothing depends on who stays, before the last round
+    is_choosing_again: bool
+    intended: int
+    saved_draws: int
+    saved_memory: Annotated[Vector[np.float64], "memory"]
 
-    # Beliefs: see beliefs.py
-    base: Table[np.int64]  # choosers x objects
-    crowd: Table[np.int32]  # choosers x objects: neighbours last seen there
-    stay_sum: Vector[np.int64]
-    recent_tries: Vector[np.int32]
-    recent_successes: Vector[np.int32]
-    tries: Table[np.int32]  # choosers x objects, for explanations; empty if none are wanted
-    successes: Table[np.int32]
-    favourite: Vector[np.uint32]
-    lead: Vector[np.int64]
-    favourite_crowd: Vector[np.int32]
-    rival_crowd: Vector[np.int32]
+    # Choosers as others see them, which is as they stood when the stage began
+    shown_choice: PerAgent[np.uint32]
+    shown_success: PerAgent[np.bool_]
+    shown_stayed: PerAgent[np.bool_]
+    shown_epsilons: Annotated[Table[np.float64], "trust shown", "two"]
+    shown_memory: Annotated[Table[np.float64], "memory shown", "memory"]
+    shown_log_odds: Annotated[Table[np.float64], "beliefs shown", "objects"]
 
-    # News between neighbours: see news.py
-    seen_at: Vector[np.uint32]  # where its watchers last saw it
-    inbox_starts: Vector[np.uint32]
-    inbox_ends: Vector[np.uint32]
-    inbox: Vector[np.uint32]  # a slot for each neighbour
+    # For playing people's data through a chooser; empty otherwise
+    payoffs: Annotated[Vector[np.float64], "replayed"]
+    chances: Annotated[Table[np.float64], "replayed", "objects"]
 
     # Running tallies: see measures.py
-    counts: Vector[np.int32]  # per object: whose favourite it is
-    n_on_low: int
-    low_rounds: Vector[np.int64]  # so far, less `round` for those now on a low object
     n_successes: int
     false_stay_rate: float
-    total_on_low: int
+    total_regret: float
     total_successes: int
     peak_low_count: int
     low_majority_rounds: int
-    last_unsure: int
-    converged: bool
-    finished: bool
+    by_popularity: PerObject[np.uint32]
 
     # Measured rounds that Python has yet to read
-    measured: Annotated[Vector[np.void], record_dtype(Outcomes)]
-    measured_shares: Table[np.float64]  # rounds x objects
-
-    # Scratch space for finding a few choosers among many
-    flags: Vector[np.bool_]
-    found: Vector[np.uint32]
-    tied: Vector[np.uint32]  # per object
+    skips_confidence: bool  # it takes longer than the round
+    measured: Annotated[Vector[np.void], "rows", record_dtype(Outcomes)]
+    measured_shares: Annotated[Table[np.float64], "rows", "objects"]

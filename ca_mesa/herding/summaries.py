@@ -3,6 +3,7 @@
 import numpy as np
 
 from ca_mesa.herding.parameters import USUAL_CERTAINTY, Parameters
+from ca_mesa.herding.populations import STOCK, Mix, kind_made_by
 from ca_mesa.herding.view import RunView
 from ca_mesa.runs import in_rows
 
@@ -13,10 +14,20 @@ def setting_in_words(p: Parameters) -> str:
         name = p.network.replace("_", " ") if isinstance(p.network, str) else p.network.name
         links = f"{name} network" + f", {links}" * (p.k is not None)
     epsilon = f", epsilon = {p.epsilon:g}" if isinstance(p.epsilon, float) else ""
-    return (
-        f"{p.n_choosers:,} choosers, {p.n_objects:,} objects ({p.n_high:,} high), {links}, "
-        f"{p.rationality} rationality{epsilon}, seed {p.run_seed}"
-    )
+    objects = f"{p.n_objects:,} objects ({p.n_high:,} high)"
+    if p.qualities:
+        objects = f"{p.n_objects:,} objects of quality {min(p.qualities):g} to {max(p.qualities):g}"
+    rules = [f"{p.rationality} rationality{epsilon}"] * any(kind.uses_trust for kind in p.kinds)
+    if p.chooser_class != STOCK:
+        values = [f"{name} = {v:g}" for name, v in p.class_values if isinstance(v, int | float)]
+        rules[:0] = [population_in_words(p), *values]
+    return f"{p.n_choosers:,} choosers, {objects}, {links}, {', '.join(rules)}, seed {p.run_seed}"
+
+
+def population_in_words(p: Parameters) -> str:
+    if isinstance(mix := p.chooser_class, Mix):
+        return " and ".join(f"{100 * s:g}% {kind_made_by(m).name}" for m, s in mix.shares)
+    return " and ".join(kind.name for kind in p.kinds)
 
 
 def ending_in_words(run: RunView) -> str:
@@ -58,6 +69,14 @@ def summary(run: RunView) -> str:
         f"(a majority in {run.low_majority_rounds:,} of the rounds)",
         "Most popular objects": ", ".join(popular),
     }
+    if np.isnan(run.sure_but_wrong):
+        rows = {label: value for label, value in rows.items() if "sure but" not in label}
+    if p.qualities:
+        rows["Gini among all objects"] = f"{run.gini_all:.3f}"
+        rows["Share against quality"] = f"rank correlation {run.quality_correlation:.2f}"
+    if len(p.kinds) > 1:
+        by_kind = zip(p.kinds, run._by_kind()["cost"], strict=False)
+        rows["Expected cost by kind"] = ", ".join(f"{k.name} {cost:,.1f}" for k, cost in by_kind)
     if p.n_deviators:
         rows["Expected cost by group"] = (
             f"deviators {run.deviator_cost:,.1f}, others {run.others_cost:,.1f}"

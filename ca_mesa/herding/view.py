@@ -5,48 +5,58 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_mesa.herding import beliefs
-from ca_mesa.herding.evidence import NAT
+from ca_mesa.compiled.kernels import direct
+from ca_mesa.domains import check_names
+from ca_mesa.herding.bayesian import store
+from ca_mesa.herding.bayesian.evidence import as_probabilities
+from ca_mesa.herding.engine import HerdingEngine
 from ca_mesa.herding.outcomes import Outcomes
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.herding.state import State
+from ca_mesa.herding.state import ABSENT, State
+from ca_mesa.herding.world import FULL_REGRET
 from ca_mesa.networks.labels import in_order
-from ca_mesa.networks.network import Network
 from ca_mesa.records import read_only
+from ca_mesa.runs import View
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class RunView(Outcomes):
-    parameters: Parameters
+class RunView(Outcomes, View[Parameters]):
+    _engine: HerdingEngine
     _state: State
-    _network: Network
-    _shares: NDArray[np.float64]
 
     @property
-    def run_seed(self) -> int:
-        return self.parameters.run_seed
+    def qualities(self) -> NDArray[np.float64]:
+        """Each object's true chance of success."""
+        return read_only(self._state.qualities.copy())
 
     @property
     def is_high(self) -> NDArray[np.bool_]:
-        """Each object's true quality."""
-        return read_only(self._state.is_high)
+        """Which objects are of the best quality."""
+        return read_only(self._state.is_high.copy())
 
     @property
     def favourites(self) -> NDArray[np.int64]:
-        """Each chooser's object of highest belief."""
-        return read_only(self._state.favourite.astype(np.int64))
+        """The object on which each chooser is counted: a Bayesian's of highest belief."""
+        s = self._state
+        counted = np.where(s.by_own_rule, s.choice, s.favourite) if s.has_store else s.choice
+        return read_only(counted.astype(np.int64))
 
     @property
     def counts(self) -> NDArray[np.int64]:
-        """How many choosers favour each object."""
-        return read_only(np.rint(self._shares * self._state.n_choosers).astype(np.int64))
+        """How many choosers are on each object."""
+        return read_only(self._state.counts.copy())
 
     @property
     def shares(self) -> NDArray[np.float64]:
-        """The share of choosers who favour each object."""
-        return read_only(self._shares)
+        """The share of choosers on each object."""
+        return read_only(self._state.counts / self._state.n_choosers)
+
+    @property
+    def totals(self) -> NDArray[np.int64]:
+        """How many times each object has been taken, by anyone in any round."""
+        return read_only(self._state.totals.copy())
 
     @property
     def share_names(self) -> list[str]:
@@ -56,13 +66,14 @@ class RunView(Outcomes):
 
     @property
     def log_odds(self) -> NDArray[np.float64]:
-        """Choosers x objects: the log-odds, in nats, that the object is of high quality."""
-        return log_odds_in_nats(self._state, 0, self._state.n_choosers)
+        """Choosers x objects: the log-odds, in nats, of high quality. NaN for non-Bayesians."""
+        return read_only(log_odds_in_nats(self._state, 0, self._state.n_choosers))
 
     @property
     def beliefs(self) -> NDArray[np.float64]:
-        """Choosers x objects: the probability that the object is of high quality."""
-        return as_probabilities(self.log_odds)
+        """Choosers x objects: the probability of high quality. NaN for non-Bayesians."""
+        with np.errstate(invalid="ignore"):
+            return read_only(as_probabilities(self.log_odds))  # type: ignore[no-any-return]
 
     @property
     def changed_object(self) -> int | None:
@@ -70,8 +81,35 @@ class RunView(Outcomes):
         s = self._state
         return s.change_object if 0 < s.change_round <= s.round else None
 
+    def memory_of(self, name: str) -> NDArray[np.float64]:
+        """Everyone's value of a declared memory or parameter, with NaN for those who lack it.
+
+        >>> from ca_mesa import simulate
+        >>> simulate(chooser_class="thompson", max_rounds=5).memory_of("wins").shape
+        (400, 20)
+        """
+        s, kinds = self._state, self._engine.kinds
+        known = [known for kind in kinds for known in (*kind.numbers, *kind.arrays)]
+        check_names([name], known, "memory")
+        width = s.n_objects if any(name in kind.arrays for kind in kinds) else 1
+        values = np.full((s.n_choosers, width), np.nan)
+        for number, kind in enumerate(kinds):
+            if name in (kind.arrays if width > 1 else kind.numbers):
+                first, seats = kind.column(name, s.n_objects), s.kind_of == number
+                values[seats] = self._memory[seats, first : first + width]
+        return read_only(values if width > 1 else values[:, 0])
+
     def chooser_table(self, **columns: Any) -> "pd.DataFrame":
-        """A row per chooser, under its node's name. Add columns to group by as keywords."""
+        """A row per chooser, under its node's name.
+
+        Args:
+            columns: More columns to group by: each a list, or a dict or Series by node.
+
+        >>> from ca_mesa import simulate
+        >>> table = simulate(max_rounds=5).chooser_table(first_half=[i < 200 for i in range(400)])
+        >>> table.groupby("first_half").size().tolist()
+        [200, 200]
+        """
         import pandas as pd
 
         s, network, favourites = self._state, self._network, self.favourites
@@ -82,8 +120,9 @@ class RunView(Outcomes):
             "watched_by": network.audiences.astype(int),
             "favourite": favourites,
             "on_high": s.is_high[favourites],
-            "confidence": as_probabilities(self.log_odds.max(axis=1)),
-            "total_expected_search_cost": s.low_rounds + s.round * ~s.is_high[s.choice],
+            "confidence": self._confidences(),
+            "total_expected_search_cost": self._costs(),
+            "kind": np.array([kind.name for kind in self._engine.kinds])[s.kind_of],
         }
         by_node = {
             name: in_order(name, given, network.labels, extras=True)
@@ -91,20 +130,54 @@ class RunView(Outcomes):
         }
         return pd.DataFrame(outcomes | by_node)
 
-    def _read_measures(self) -> None:
-        self._record = self._state.measured[0].item()
-        self._shares = self._state.measured_shares[0].copy()
+    def kind_table(self) -> "pd.DataFrame":
+        """A row per kind of chooser: how many, their share on high objects, and their mean cost.
+
+        >>> from ca_mesa import simulate
+        >>> run = simulate(chooser_class={"copier": 0.25}, max_rounds=5)
+        >>> run.kind_table()["n_choosers"].to_dict()
+        {'bayesian': 300, 'copier': 100}
+        """
+        import pandas as pd
+
+        names = pd.Index([kind.name for kind in self._engine.kinds], name="kind")
+        return pd.DataFrame(self._by_kind(), names)
+
+    @property
+    def _memory(self) -> NDArray[np.float64]:
+        return self._state.memory
+
+    def _by_kind(self) -> dict[str, NDArray[Any]]:
+        s, n_kinds = self._state, len(self._engine.kinds)
+        heads = np.bincount(s.kind_of, minlength=n_kinds)
+        each = {"share_high": s.is_high[self.favourites], "cost": self._costs()}
+        divisor = np.where(heads, heads, np.nan)
+        means = {name: np.bincount(s.kind_of, v, n_kinds) / divisor for name, v in each.items()}
+        return {"n_choosers": heads, **means}
+
+    def _kind_outcomes(self) -> dict[str, float]:
+        """In the order of ``parameters.kind_columns``."""
+        if not (names := self._engine.kind_columns):
+            return {}
+        table = self._by_kind()
+        values = np.column_stack([table["share_high"], table["cost"]]).ravel().tolist()
+        return dict(zip(names, values, strict=False))
+
+    def _costs(self) -> NDArray[np.float64]:
+        s = self._state
+        return (s.regret_so_far + s.round * s.regret[s.choice]) / FULL_REGRET
+
+    def _confidences(self) -> NDArray[np.float64]:
+        s, confidences = self._state, self.beliefs.max(axis=1)
+        columns = s.confidence_column[s.kind_of]
+        own = np.flatnonzero(~s.is_bayesian & (columns != ABSENT))
+        confidences[own] = s.memory[own, columns[own]]
+        return confidences  # type: ignore[no-any-return]
 
 
 def log_odds_in_nats(state: State, lo: int, hi: int) -> NDArray[np.float64]:
-    return read_only(exact_log_odds(state, lo, hi) / NAT)
-
-
-def exact_log_odds(state: State, lo: int, hi: int) -> NDArray[np.int64]:
-    exact = np.empty((hi - lo, state.n_objects), np.int64)
-    beliefs.read_log_odds(state, lo, exact)
-    return exact
-
-
-def as_probabilities(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
-    return read_only(np.exp(-np.logaddexp(0, -log_odds)))
+    nats = np.empty((hi - lo, state.n_objects))
+    if state.has_store:
+        direct(store.read_log_odds)(state, lo, nats)
+    nats[~state.is_bayesian[lo:hi]] = np.nan
+    return nats

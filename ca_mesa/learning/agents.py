@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ca_mesa.compiled.kernels import direct
 from ca_mesa.domains import Real, Series, Whole, refuse
 from ca_mesa.learning import dispatch, stages
+from ca_mesa.learning.rounds import ROUND
 from ca_mesa.learning.state import CHOOSE, LEARN, PLAY, State
 from ca_mesa.learning.view import rule_in_words
 from ca_mesa.records import read_only
@@ -22,9 +23,19 @@ _FINITE = Real(-1e300, 1e300)
 
 
 class Learner(StagedAgent):
-    """Override any of its three steps."""
+    """One who learns by the model's rule. Override any of its three steps.
 
-    stages = ("choose", "play", "learn")
+    >>> from ca_mesa import LearningModel
+    >>> class Stubborn(Learner):
+    ...     def choose(self):
+    ...         self.choice = 1
+    >>> model = LearningModel(learner_class={0: Stubborn})
+    >>> model.step()
+    >>> model.learners[0].choice
+    1
+    """
+
+    stages = ROUND.names
     model: LearningModel
     _state: State
 
@@ -38,11 +49,11 @@ class Learner(StagedAgent):
 
     def learn(self) -> None:
         """Step 3: apply the model's rule."""
-        self.model._run_stock(LEARN, self.index, self.index + 1)
+        self.model._give_compiled_turns(LEARN, self.index, self.index + 1)
 
     @property
     def actions(self) -> tuple[str, ...]:
-        return self.model._game.roles[self.index % self._state.n_roles]
+        return self.model._engine.game.roles[self.index % self._state.n_roles]
 
     @property
     def choice(self) -> int:
@@ -51,17 +62,17 @@ class Learner(StagedAgent):
 
     @choice.setter
     def choice(self, action: int) -> None:
-        self._require_stage_by(CHOOSE, "set choice")
+        self._begin_setting("set choice", CHOOSE, CHOOSE)
         self._state.choice[self.index] = Whole(0, len(self.actions) - 1).clean("choice", action)
 
     @property
     def payoff(self) -> float:
-        """This round's payoff. It may be set up to step 2."""
+        """This round's payoff. It may be set at step 2."""
         return float(self._state.payoff[self.index])
 
     @payoff.setter
     def payoff(self, value: float) -> None:
-        self._require_stage_by(PLAY, "set payoff")
+        self._begin_setting("set payoff", PLAY, PLAY)
         self._state.payoff[self.index] = _FINITE.clean("payoff", value)
 
     @property
@@ -76,7 +87,8 @@ class Learner(StagedAgent):
 
     @weights.setter
     def weights(self, values: Any) -> None:
-        s, i, rule, count = self._state, self.index, self.model._rule, len(self.actions)
+        self._begin_change("set weights")
+        s, i, rule, count = self._state, self.index, self.model._engine.rule, len(self.actions)
         weights, before = (
             Series(_FINITE, "action").clean("weights", values),
             (self.weights, self.chances),

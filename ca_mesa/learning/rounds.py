@@ -3,8 +3,10 @@
 import math
 from typing import Any
 
-from ca_mesa.compiled.kernels import inlined, kernel, long_kernel
+from ca_mesa.compiled.kernels import inlined, kernel
 from ca_mesa.compiled.loops import span
+from ca_mesa.compiled.progress import next_row
+from ca_mesa.engine import Round, Stage
 from ca_mesa.learning import dispatch, meetings, stages
 from ca_mesa.learning.state import NETWORK, PAIRS, State
 
@@ -19,30 +21,13 @@ def set_up(s: State, rule: Any) -> None:
             s.weights[i, a] = dispatch.first_weight(rule, s.chances[i, a], n_actions)
 
 
-@long_kernel
-def play(s: State, most_rounds: int, measured: bool, rule: Any) -> int:
-    """Play rounds until the run ends, or ``most_rounds`` of them. Returns how many."""
-    everyone, played = s.n_learners, 0
-    while played < most_rounds and not s.finished:
-        stages.choose(s, 0, everyone)
-        meetings.meet(s)
-        stages.play(s, 0, everyone)
-        meetings.share_results(s)
-        stages.learn(s, 0, everyone, rule)
-        finish(s)
-        if measured:
-            measure(s, played)
-        played += 1
-    return played
-
-
 @kernel
 def finish(s: State) -> None:
     s.round += 1
     s.total_payoff += s.mean_payoff
     if math.isnan(s.settled_at) and _has_settled(s, 0) and _has_settled(s, s.n_roles - 1):
         s.settled_at = s.round
-    s.finished = s.round >= s.max_rounds or s.is_faulty
+    s.stopped = s.is_faulty
 
 
 @inlined
@@ -59,8 +44,9 @@ def _has_settled(s: State, role: int) -> bool:
 
 
 @kernel
-def measure(s: State, row: int) -> None:
-    """Write the measures of the round just finished into a row of ``s.measured``."""
+def measure(s: State) -> None:
+    """Write the measures of the round just finished into the next row of ``s.measured``."""
+    row = next_row(s, len(s.measured))
     out, shares = s.measured[row], s.measured_shares[row]
     for role in range(s.n_roles):
         for a in range(s.n_actions[role]):
@@ -96,3 +82,14 @@ def _share_efficient(s: State, shares: Any) -> float:
         else:
             total += shares[a] * shares[(s.n_roles - 1) * s.n_actions[0] + b]
     return min(total, 1.0)
+
+
+ROUND = Round(
+    stages=(
+        Stage(stages.choose),
+        Stage(stages.play, before=meetings.meet),
+        Stage(stages.learn, before=meetings.share_results),
+    ),
+    finish=finish,
+    measure=measure,
+)

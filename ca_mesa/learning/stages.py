@@ -5,9 +5,8 @@ from typing import Any
 from ca_mesa.compiled.casts import int64, uint32
 from ca_mesa.compiled.draws import COIN_SIDES, coin, stream
 from ca_mesa.compiled.kernels import inlined, kernel
-from ca_mesa.compiled.loops import first, span
+from ca_mesa.compiled.loops import first, frozen, span
 from ca_mesa.learning import dispatch, meetings
-from ca_mesa.learning.dispatch import frozen
 from ca_mesa.learning.meetings import role_of
 from ca_mesa.learning.rules import Lesson
 from ca_mesa.learning.state import CHOOSE, NETWORK, PLAY, State
@@ -54,7 +53,7 @@ def _wins(s: State, draws: Any, i: int, a: int) -> bool:
     return bool(coin(draws, int64(i) * s.width + int64(a)) < s.outlooks[0, a] * COIN_SIDES)
 
 
-@kernel
+@inlined
 def learn(s: State, lo: int, hi: int, rule: Any) -> None:
     """Step 3: apply the rule."""
     if s.width == 2 and s.matching != NETWORK and not s.is_lottery:

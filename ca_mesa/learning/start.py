@@ -11,7 +11,7 @@ from ca_mesa.learning.state import State
 from ca_mesa.networks.network import Network
 
 
-def initial_state(p: Parameters, rule: Any, network: Network, measured_rounds: int = 1) -> State:
+def initial_state(p: Parameters, rule: Any, network: Network) -> State:
     game, n = p.table, len(network)
     sizes = [len(actions) for actions in game.roles]
     n_roles, width = len(sizes), max(sizes)
@@ -23,23 +23,14 @@ def initial_state(p: Parameters, rule: Any, network: Network, measured_rounds: i
         chances[role, : sizes[role]] = starts[role] / starts[role].sum()
     own_rows = n if p.matching == "network" and game.has_opponents else 0
     smallest_group = 1 + int(network.degrees.min()) if p.matching == "network" else p.group_size
-    shapes = {
-        "weights": (n, width),
-        "counts": (n_roles, width),
-        "earnings": (n_roles, width),
-        "scratch": width,
-        "measured": measured_rounds,
-        "measured_shares": (measured_rounds, sum(sizes)),
-    }
     state = State(
-        lambda name: shapes.get(name, n),
-        seed=p.run_seed,
+        {"agents": n, "roles": n_roles, "width": width, "actions": sum(sizes), "rows": 1},
+        rule=rule,
         n_learners=n,
         n_roles=n_roles,
         width=width,
         matching=MATCHINGS.index(p.matching),
         group_size=p.group_size,
-        max_rounds=p.max_rounds,
         has_opponents=game.has_opponents,
         is_table=game.is_table,
         is_lottery=game.lottery,

@@ -6,22 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_mesa.domains import refuse
 from ca_mesa.learning.outcomes import Outcomes
 from ca_mesa.learning.parameters import Parameters, has_trait
 from ca_mesa.learning.rules import RULES
 from ca_mesa.learning.state import State
 from ca_mesa.records import read_only
+from ca_mesa.runs import View
 
 
-class LearningView(Outcomes):
-    parameters: Parameters
-    shares: NDArray[np.float64]  # each action's mean chance, in the order of ``share_names``
+class LearningView(Outcomes, View[Parameters]):
     _state: State
 
     @property
-    def run_seed(self) -> int:
-        return self.parameters.run_seed
+    def shares(self) -> NDArray[np.float64]:
+        """Each action's mean chance, in the order of ``share_names``."""
+        return read_only(self._state.measured_shares[0].copy())
 
     @property
     def share_names(self) -> list[str]:
@@ -41,15 +40,6 @@ class LearningView(Outcomes):
         action = self.parameters.table.labels[self.top_action]
         when = "" if math.isnan(self.settled_at) else f" (99% from round {self.settled_at:,.0f})"
         return f"After {self.round:,} rounds the chance of {action} was {self.top_share:.1%}{when}."
-
-    def _read_measures(self) -> None:
-        if self._state.is_faulty:
-            reason = (
-                f"gave odds that are negative, infinite or all zero in round {self._state.round}"
-            )
-            raise refuse("rule", self.parameters.rule, reason)
-        self._record = self._state.measured[0].item()
-        self.shares = read_only(self._state.measured_shares[0].copy())
 
 
 def rule_in_words(rule: Any) -> str:

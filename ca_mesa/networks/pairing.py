@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
@@ -48,9 +48,9 @@ class _Pairing(Struct):
     n_draws: int
     n_loose: int
     loose: Vector[np.uint32]  # a node appears once for each edge that it still lacks
-    rows: Table[np.uint32]
-    filled: Vector[np.uint32]
-    joined: Table[np.uint32]  # per node, a hash set of its neighbours with higher numbers
+    rows: Annotated[Table[np.uint32], "nodes", "degree"]
+    filled: Annotated[Vector[np.uint32], "nodes"]
+    joined: Annotated[Table[np.uint32], "nodes", "slots"]  # a hash set of higher neighbours
 
 
 def _attempts(
@@ -58,10 +58,10 @@ def _attempts(
 ) -> Iterator[_Pairing]:
     n_nodes, degree = shape
     n_slots = 1 << (3 * degree // 2).bit_length()
-    shapes = {"rows": shape, "filled": n_nodes, "joined": (n_nodes, n_slots)}
+    sizes = {"nodes": n_nodes, "degree": degree, "slots": n_slots}
     for attempt in itertools.count(FIRST_PURPOSE):
         loose = np.arange(n_nodes, dtype=np.uint32).repeat(degree)
-        pairing = _Pairing(shapes.get, seed=seed, attempt=attempt, n_loose=len(loose), loose=loose)
+        pairing = _Pairing(sizes, seed=seed, attempt=attempt, n_loose=len(loose), loose=loose)
         if start is not None:
             _keep_some(pairing, start, rewiring)
         while pairing.n_loose and _pair_some(pairing):

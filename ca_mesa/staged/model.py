@@ -1,52 +1,92 @@
-"""Stepping by agent, stage or round, running to a condition, and rewinding."""
+"""The one constructor of all three Mesa models, and going back or branching off."""
 
 import array
+import copy
 import functools
-from collections.abc import Callable
-from typing import Any, Generic, Literal, Self, TypeVar
+import operator
+import random
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
 
 import mesa
+import numpy as np
 
-from ca_mesa.domains import OneOf, Whole, check_names
-from ca_mesa.networks.network import Network
-from ca_mesa.parameters import declarations
+from ca_mesa.domains import Whole, check_names
+from ca_mesa.parameters import choose_seed, declarations, spell_out_keywords
+from ca_mesa.records import measures_of
 from ca_mesa.staged.agent import StagedAgent
-from ca_mesa.staged.base import GuardedModel, patient_interrupts
-from ca_mesa.staged.collector import carry_over_reporters, line_up_agent_records
+from ca_mesa.staged.base import Guard
+from ca_mesa.staged.collector import RoundCollector
 from ca_mesa.staged.grid import FixedGrid
+from ca_mesa.staged.population import Maker, maker_per_node, populate
+from ca_mesa.staged.replays import own_containers
 from ca_mesa.staged.schedule import Schedule, SteppingError
+from ca_mesa.staged.stepping import Report, SteppedModel
 
-Report = TypeVar("Report")
+_KEYWORDS = ("model_reporters", "agent_reporters", "agenttype_reporters", "rng", "seed")
 
 
-class StagedModel(GuardedModel, Generic[Report]):
-    """A subclass supplies the private methods at the end of this class."""
+class StagedModel(SteppedModel[Report]):
+    """A model's subclass is also its View, and names the classes below."""
 
-    round: Any
+    _settings: ClassVar[Any]
+    _outcomes: ClassVar[type]
+    _engine_class: ClassVar[Any]
+    _agent_class: ClassVar[type[StagedAgent]]
+    _class_keyword: ClassVar[str]
+
     parameters: Any
-    datacollector: mesa.DataCollector
-    _state: Any
-    _made_with: tuple[tuple[Any, ...], dict[str, Any]]
+    run_seed: Any
+    shares: Any
+    _record: Any
+    _network: Any
     _replayed_parameters: Any = None
 
-    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
-        model: Self = super().__new__(cls)
-        model._made_with = args, kwargs
-        return model
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if "_settings" not in vars(cls):
+            return
+        declared = declarations(cls._settings)
+        own = [cls._class_keyword] * (cls._class_keyword not in declared)
+        spell_out_keywords(cls.__init__, cls._settings, **dict.fromkeys(own, cls._agent_class))
+        for name, one in declared.items():
+            if not hasattr(cls, name):
+                setattr(cls, name, _fixed(name, one.help))
 
-    def __init__(self, agent_class: type[StagedAgent], network: Network) -> None:
-        super().__init__(self.parameters.run_seed)
-        self._network = network
-        self._schedule = Schedule(agent_class, len(network))
-        self._round_is_open = False
-        self._trail = array.array("q")  # a fingerprint per round, to check a replay against
+    def __init__(
+        self,
+        *,
+        model_reporters: Mapping[str, Any] | None = None,
+        agent_reporters: Mapping[str, Any] | None = None,
+        agenttype_reporters: Mapping[type, Mapping[str, Any]] | None = None,
+        rng: Any = None,
+        **parameters: Any,
+    ) -> None:
+        keyword, declared = self._class_keyword, self._settings.declared(parameters)
+        check_names(parameters, [*declared, keyword, *_KEYWORDS])
+        classes = None if keyword in declared else parameters.pop(keyword, self._agent_class)
+        p = self._replayed_parameters or self._settings.checked(**parameters, rng=rng)
+        engine = self._engine_class(p)
+        vars(self).update(_engine=engine, _state=engine.state, _trail=array.array("q"), _forks=[])
+        self._schedule = Schedule(self._agent_class, len(engine.network))
+        super().__init__(p.run_seed)
+        reporters = model_reporters, agent_reporters, agenttype_reporters
+        self._collector = RoundCollector(self, self._stock_columns(), *reporters)
+        engine.measure()
+        self._populate(classes)
 
-    def _settle_parameters(self, cls: Any, given: dict[str, Any], *keywords: str) -> Any:
-        check_names(
-            given, [*declarations(cls), *keywords, "model_reporters", "agent_reporters", "rng"]
-        )
-        self.parameters = self._replayed_parameters or cls.checked(**given)
-        return self.parameters
+    def __copy__(self) -> Self:
+        """A deep one: a model that shared its state with another could not step."""
+        return copy.deepcopy(self)
+
+    @property
+    def datacollector(self) -> RoundCollector:
+        """Mesa's DataCollector. The model fills it, with a row per round."""
+        return self._collector
+
+    @datacollector.setter
+    def datacollector(self, collector: mesa.DataCollector) -> None:
+        self._collector = RoundCollector.adopt(self, collector)
 
     @functools.cached_property
     def grid(self) -> FixedGrid:
@@ -54,206 +94,146 @@ class StagedModel(GuardedModel, Generic[Report]):
         return FixedGrid(self._network, self._schedule.agents)
 
     @property
-    def stage(self) -> str:
-        """The stage in which the next turn falls."""
-        return self._schedule.stages[self._schedule.stage]
+    def max_rounds(self) -> int:
+        """Stop after this many rounds. Raise it, and a run that ended there can go on."""
+        return int(self._state.max_rounds)
 
-    def before_round(self) -> None:
-        """Override this to act before each round's first turn, however the model is stepped."""
+    @max_rounds.setter
+    def max_rounds(self, value: int) -> None:
+        s, engine, had_ended = self._state, self._engine, self._engine.has_ended
+        p = self._settings.checked(**engine.parameters.as_dict() | {"max_rounds": value})
+        s.max_rounds = Whole(s.round + 1, p.max_rounds + s.round).clean("max_rounds", value)
+        engine.parameters = p
+        if had_ended:
+            self.running = not engine.has_ended
 
-    def after_round(self) -> None:
-        """Override this to act after each round, before its data are collected."""
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("steps", "running", "max_rounds"):  # which a replay follows
+            return object.__setattr__(self, name, value)
+        if "_engine" in vars(self) and name in dict(getattr(self.parameters, "class_values", ())):
+            raise AttributeError(f"{name} is each agent's own: set it on them")
+        super().__setattr__(name, value)
 
-    def step(self) -> None:
-        """Finish the round, from wherever it stands."""
-        if not self._ready():
-            return
-        if not self._round_is_open:
-            self._open_round()
-            if not any(self._schedule.overriders()):
-                self._play_stock_rounds(1)
-                return self._record_round()
-            self._begin_stage(0)
-        while self._round_is_open:
-            self._finish_stage()
+    def fork(self, *, run_seed: int | None = None) -> Self:
+        """A copy with the same past, whose draws from here on are new.
 
-    def step_stage(self) -> None:
-        """Finish the current stage, from wherever it stands."""
-        if self._ready():
-            self._guarded(self._open_round_by_stages)
-            self._guarded(self._finish_stage)
+        Args:
+            run_seed: Fixes them. With none, a new seed is drawn.
 
-    def step_agent(self, agent: StagedAgent | None = None) -> Report | None:
-        """Give the next agent, or this one, its turn in the current stage, and say what happened.
-
-        Returns None once the run has ended.
+        >>> from ca_mesa import CumulativeAdvantage
+        >>> model = CumulativeAdvantage(run_seed=1)
+        >>> model.step()
+        >>> other = model.fork(run_seed=2)
+        >>> other.round, other.run_seed, other.gini == model.gini
+        (1, 2, True)
         """
-        if not self._ready():
-            return None
-        self._guarded(self._open_round_by_stages)
-        agent, stage = agent or self._schedule.next_agent, self._schedule.stage
-        self._check_turn(agent, stage)
-        report = self._watch_turn(agent, stage)
-        self._guarded(self._schedule.give_turn, agent, getattr(agent, self.stage))
-        what_happened = self._guarded(report)
-        self._guarded(self._move_on_if_stage_is_over)
-        return what_happened  # type: ignore[no-any-return]
-
-    def step_until(
-        self, condition: Callable[[Self], Any], by: Literal["round", "stage", "agent"] = "round"
-    ) -> bool:
-        """Step until ``condition(model)`` holds. Returns False if the run ends first.
-
-        Ctrl-C stops between two steps, so the model can go on. A second one stops at once.
-        """
-        steppers: dict[str, Callable[[], Any]] = {
-            "round": self.step,
-            "stage": self.step_stage,
-            "agent": self.step_agent,
-        }
-        advance = steppers[OneOf(tuple(steppers)).clean("by", by)]
-        self._check_not_failed()
-        with patient_interrupts() as interrupted:
-            while not (holds := bool(condition(self))) and self.running and not interrupted:
-                advance()
-        return holds
-
-    def run_model(self) -> None:
-        """Step until the run ends."""
-        self.step_until(lambda _: False)
+        self._ready()
+        if self._schedule.round_is_open or self._guard.thread:
+            raise SteppingError("a model can be forked only between steps: call step() first")
+        twin = copy.deepcopy(self)
+        twin._reseed(choose_seed(run_seed))
+        return twin
 
     def rewind(self, to_round: int) -> None:
-        """Go back to the end of an earlier round, by replaying from the seed with new agents."""
+        """Go back to the end of an earlier round, by replaying from the seed with new agents.
+
+        Args:
+            to_round: From 0. If the replay might not be the true past, a SteppingError says why.
+
+        >>> from ca_mesa import CumulativeAdvantage
+        >>> model = CumulativeAdvantage(max_rounds=10)
+        >>> model.run_model()
+        >>> model.rewind(4)
+        >>> model.round
+        4
+        """
         to_round = Whole(0, len(self._trail)).clean("to_round", to_round)
-        present = dict(self.__dict__)
-        args, kwargs = self._made_with
+        guard, present = self._guard, dict(vars(self))
+        if guard.thread:
+            raise SteppingError("a model can be rewound only between steps")
+        if guard.changed_after < to_round:
+            when = guard.changed_after
+            what = "had events scheduled" if when < 0 else f"was changed after round {when}"
+            raise _cannot_rewind(to_round, f"The model {what} by hand.")
+        # A list or an array can be changed in place unseen, so those must replay to the present.
+        is_settled = guard.changed_after > len(self._trail) and not self._schedule.round_is_open
+        containers = own_containers(self) if is_settled and not guard.failure else None
         try:
-            self.__dict__.clear()
-            self._made_with, self._replayed_parameters = (args, kwargs), present["parameters"]
-            type(self).__init__(self, *args, **kwargs)
-            carry_over_reporters(present["datacollector"], self.datacollector)
-            self.step_until(lambda model: model.round >= to_round)
-            if self._trail != present["_trail"][:to_round]:
-                raise SteppingError(
-                    f"cannot rewind to round {to_round}: a replay from the seed comes out "
-                    "differently. The model was changed by hand on the way, or uses random "
-                    "numbers that the seed does not fix. It is left as it was."
-                )
+            if containers:
+                self._replay(present, len(present["_trail"]), strictly=False)
+                if self._trail == present["_trail"] and own_containers(self) != containers:
+                    raise _cannot_rewind(to_round, "A list, dict or array was changed by hand.")
+            self._replay(present, to_round, strictly=True)
         except BaseException:
-            self.__dict__.clear()
-            self.__dict__.update(present)
+            vars(self).clear()
+            vars(self).update(present)
             raise
 
-    def _take_turn(self, agent: StagedAgent, stage: int, method: Callable[[], Any]) -> Any:
-        """A stage's method was called directly."""
-        if not self._ready():
-            return None
-        self._check_turn(agent, stage)
-        self._guarded(self._open_round_by_stages)
-        result = self._guarded(self._schedule.give_turn, agent, method)
-        self._guarded(self._move_on_if_stage_is_over)
-        return result
+    def _replay(self, present: dict[str, Any], to_round: int, *, strictly: bool) -> None:
+        args, kwargs = made_with = present["_made_with"]
+        vars(self).clear()
+        vars(self).update(_guard=Guard(), _made_with=made_with)
+        vars(self)["_replayed_parameters"] = present["_engine"].parameters
+        type(self).__init__(self, *args, **kwargs)
+        self._guarded(self._collector.add_all_of, present["_collector"])
+        for at, seed in [
+            *(fork for fork in present["_forks"] if fork[0] <= to_round),
+            (to_round, None),
+        ]:
+            self.step_until(lambda model: model._state.round >= at)  # noqa: B023
+            if seed is not None:
+                self._reseed(seed)
+        if strictly and self._trail != present["_trail"][:to_round]:
+            reason = "Its code or globals were edited, or it uses random numbers that the seed"
+            raise _cannot_rewind(to_round, f"{reason} does not fix.")
 
-    def _ready(self) -> bool:
-        self._check_not_failed()
-        schedule = self._schedule
-        if schedule.acting is not None:
-            raise SteppingError(
-                f"{schedule.acting} is in the middle of {self.stage}(): a turn cannot step the "
-                "model, or run another stage or another agent's"
-            )
-        self._check_seats()
-        if self._has_ended():
-            self.running = False
-        return self.running
+    def _reseed(self, seed: int) -> None:
+        self._collector.unpack()
+        if seed != self._state.seed:
+            self.random.setstate(random.Random(seed).getstate())
+            self.rng.bit_generator.state = np.random.default_rng(seed).bit_generator.state
+        self._state.seed = seed
+        self._forks.append((self._state.round, seed))
 
-    def _check_seats(self) -> None:
-        if vacant := self._schedule.vacant:
-            raise SteppingError(
-                f"place {vacant[0]} is vacant, and the population is fixed: "
-                "make a new agent for each one that was removed"
-            )
+    def _populate(self, classes: Any) -> None:
+        populate(self, self._class_keyword, self._makers(classes))
 
-    def _check_turn(self, agent: StagedAgent, stage: int) -> None:
-        schedule = self._schedule
-        if getattr(agent, "model", None) is not self or schedule.agents[agent.index] is not agent:
-            raise SteppingError(f"{agent} is not one of this model's present agents")
-        if stage != schedule.stage:
-            raise SteppingError(
-                f"{agent} cannot {schedule.stages[stage]}() now: the stage is {self.stage}, "
-                f"and {schedule.next_agent} has yet to take its turn"
-            )
-        if schedule.has_had_turn(agent.index):
-            raise SteppingError(f"{agent} has had its turn at {self.stage}() in this round")
+    def _makers(self, classes: Any) -> list[Maker]:
+        return maker_per_node(self._class_keyword, classes, self._network.labels, self._agent_class)
 
-    def _open_round(self) -> None:
-        self._round_is_open = True
-        self.before_round()
-        self._check_seats()
-
-    def _open_round_by_stages(self) -> None:
-        if not self._round_is_open:
-            self._open_round()
-            self._begin_stage(0)
-
-    def _finish_stage(self) -> None:
-        self._schedule.finish_stage(self._run_stock)
-        self._move_on_if_stage_is_over()
-
-    def _move_on_if_stage_is_over(self) -> None:
-        if self._schedule.stage_is_over:
-            self._schedule.next_stage()
-            if self._schedule.stage:
-                self._begin_stage(self._schedule.stage)
-            else:
-                self._finish_round()
-                self._as_one_step(self._record_round)
-
-    def _record_round(self) -> None:
-        self._round_is_open = False
-        self._read_measures()
-        if self._has_ended():
-            self.running = False
-        self.after_round()
-        self.datacollector.collect(self)
-        line_up_agent_records(self.datacollector, self.steps)
-        self._trail.append(self._fingerprint())
-
-    def _has_ended(self) -> bool:
-        return bool(self._state.finished)
-
-    def _describe_failure(self, error: BaseException) -> str:
-        done = len(self._trail)
-        return (
-            f"the model cannot go on, because {type(error).__name__} cut round {done + 1} short. "
-            f"Call rewind({done}) to replay it up to the last whole round."
-        )
-
-    # What a subclass supplies
-
-    def _play_stock_rounds(self, most: int) -> None:
-        """Whole rounds in compiled code. Only the last is measured."""
-        raise NotImplementedError
-
-    def _run_stock(self, stage: int, lo: int, hi: int) -> None:
-        raise NotImplementedError
-
-    def _begin_stage(self, stage: int) -> None:
-        raise NotImplementedError
-
-    def _finish_round(self) -> None:
-        """What follows the last stage, and measuring."""
-        raise NotImplementedError
-
-    def _read_measures(self) -> None:
-        raise NotImplementedError
+    def _stock_columns(self) -> tuple[str, ...]:
+        shares = ["shares"] * bool(self._state.measured_shares.size)
+        return *measures_of(self._outcomes), "run_seed", *shares
 
     def _stock_row(self) -> tuple[Any, ...]:
-        raise NotImplementedError
+        shares = [self.shares] if self._state.measured_shares.size else []
+        return *self._record, self.run_seed, *shares
 
-    def _fingerprint(self) -> int:
-        raise NotImplementedError
 
-    def _watch_turn(self, agent: Any, stage: int) -> Callable[[], Report]:
-        """Note how the agent stands before its turn. The result reports on it afterwards."""
-        raise NotImplementedError
+def _fixed(name: str, meaning: str) -> property:
+    def refuse_change(model: Any, value: Any) -> None:
+        raise AttributeError(f"{name} is fixed for a run: make a new model with {name}=")
+
+    return property(operator.attrgetter(f"parameters.{name}"), refuse_change, doc=meaning)
+
+
+def _cannot_rewind(to_round: int, reason: str) -> SteppingError:
+    return SteppingError(
+        f"cannot rewind to round {to_round}: a replay from the seed comes out differently. "
+        f"{reason} It is left as it was."
+    )
+
+
+def _noting_events(schedule: Any) -> Any:
+    @functools.wraps(schedule)
+    def noted(self: StagedModel[Any], *args: Any, **kwargs: Any) -> Any:
+        if not self._guard.depth:
+            self._guard.changed_after = -1  # a replay would drop it, however far back it went
+        return schedule(self, *args, **kwargs)
+
+    return noted
+
+
+for _name in ("schedule_event", "schedule_recurring"):
+    if hasattr(mesa.Model, _name):  # from Mesa 3.5
+        setattr(StagedModel, _name, _noting_events(getattr(mesa.Model, _name)))

@@ -6,14 +6,11 @@ from typing import Any
 from ca_mesa.domains import refuse
 
 Maker = Callable[[Any], Any]
-AgentClasses = Maker | Sequence[Maker] | Mapping[Hashable, Maker]
 
 
-def populate(model: Any, keyword: str, given: AgentClasses) -> None:
-    """``given`` is one class for all, a list with one each, or a dict for a few nodes."""
+def populate(model: Any, keyword: str, makers: Sequence[Maker]) -> None:
     schedule = model._schedule
     stock = schedule.agent_class
-    makers = _maker_per_node(keyword, given, model._network.labels, stock)
     for make in set(makers):
         if not (issubclass(make, stock) if isinstance(make, type) else callable(make)):
             raise refuse(keyword, make, f"must be a subclass of {stock.__name__}")
@@ -22,7 +19,10 @@ def populate(model: Any, keyword: str, given: AgentClasses) -> None:
             raise refuse(keyword, make, f"must make a {stock.__name__} by super().__init__(model)")
 
 
-def _maker_per_node(keyword: str, given: Any, nodes: Sequence[Hashable], stock: Maker) -> list[Any]:
+def maker_per_node(keyword: str, given: Any, nodes: Sequence[Hashable], stock: Any) -> list[Any]:
+    """``given`` is one class for all, a list with one each, or a dict for a few nodes."""
+    if hasattr(given, "to_dict"):  # a pandas Series
+        given = given.to_dict()
     if isinstance(given, Mapping):
         if strangers := given.keys() - set(nodes):
             raise refuse(keyword, strangers, "these keys must be nodes of the network")

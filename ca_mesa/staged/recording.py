@@ -16,7 +16,7 @@ _WORK_PER_BATCH = 2_000_000  # a few milliseconds at most, between looks at the 
 
 
 class Recording(Generic[Model]):
-    """``make`` returns a new model of stock agents. ``kept_rounds`` are in order.
+    """``make`` returns a new model. ``kept_rounds`` are in order.
 
     Playing goes past the model's DataCollector, which would take a kilobyte a round.
     """
@@ -47,14 +47,9 @@ class Recording(Generic[Model]):
         """Play on, until ``perf_counter`` passes the deadline. Returns whether it got there."""
         model = self.model
         while model.round < to_round and model.running:
-            if model._round_is_open:
-                model.step()
-            else:
-                following = bisect.bisect_right(self.kept_rounds, self.furthest)
-                stop = min([to_round, *self.kept_rounds[following : following + 1]])
-                model._play_stock_rounds(min(stop - model.round, self._batch))
-                model._read_measures()
-                model.running = not model._has_ended()
+            following = bisect.bisect_right(self.kept_rounds, self.furthest)
+            stop = min([to_round, *self.kept_rounds[following : following + 1]])
+            model._skip(min(stop - model.round, self._batch))
             self.record()
             if time.perf_counter() > deadline:
                 break

@@ -15,6 +15,7 @@ class Schedule:
 
     def __init__(self, agent_class: Any, n_seats: int) -> None:
         self.agent_class = agent_class
+        self.round_is_open = False
         self.stages: tuple[str, ...] = agent_class.stages
         self._methods_of = attrgetter(*self.stages)
         self.agents: list[Any] = [None] * n_seats
@@ -24,20 +25,27 @@ class Schedule:
         self._next = 0  # everyone below has had their turn in this stage
         self._early: set[int] = set()  # and so have these, out of order
         self._overriders: list[list[int]] | None = None
-        self._class_methods: dict[type, tuple[Any, ...]] = {}
+        self._class_methods: list[tuple[type, tuple[Any, ...]]] = []
+        self._everyone: tuple[Any, ...] | None = None
 
     def seat(self, agent: Any) -> int:
         if not self.vacant:
             raise SteppingError(f"all {len(self.agents)} places are taken: remove() an agent first")
         index = heapq.heappop(self.vacant)
-        self.agents[index] = agent
+        self.agents[index], self._everyone = agent, None
         self.forget_methods()
         return index
 
     def unseat(self, agent: Any) -> None:
         if self.agents[agent.index] is agent:
-            self.agents[agent.index] = None
+            self.agents[agent.index] = self._everyone = None
             heapq.heappush(self.vacant, agent.index)
+
+    @property
+    def everyone(self) -> tuple[Any, ...]:
+        if self._everyone is None:
+            self._everyone = tuple(self.agents)
+        return self._everyone
 
     @property
     def stage_is_over(self) -> bool:
@@ -50,12 +58,15 @@ class Schedule:
     def has_had_turn(self, index: int) -> bool:
         return index < self._next or index in self._early
 
-    def give_turn(self, agent: Any, method: Callable[[], Any]) -> Any:
-        self.acting = agent
+    def act(self, agent: Any, method: Callable[[], Any]) -> Any:
+        outer, self.acting = self.acting, agent
         try:
-            result = method()
+            return method()
         finally:
-            self.acting = None
+            self.acting = outer
+
+    def give_turn(self, agent: Any, method: Callable[[], Any]) -> Any:
+        result = self.act(agent, method)
         self._early.add(agent.index)
         while self._next in self._early:
             self._next += 1
@@ -87,26 +98,37 @@ class Schedule:
         self._early.clear()
 
     def overriders(self) -> list[list[int]]:
-        """For each stage, the seats whose method is not the stock one."""
+        """For each stage, the seats whose turn is taken in Python."""
         methods_of = self._methods_of
         # A change to a class cannot be caught as it happens, but there are few classes to check.
-        if self._overriders is None or self._class_methods != {
-            cls: methods_of(cls) for cls in self._class_methods
-        }:
-            self._class_methods = {cls: methods_of(cls) for cls in set(map(type, self.agents))}
+        for cls, methods in self._class_methods:
+            if methods_of(cls) != methods:
+                self._overriders = None
+        if self._overriders is None:
+            classes = set(map(type, self.agents))
+            self._class_methods = [(cls, methods_of(cls)) for cls in classes]
+            stock, names = self.agent_class.stock_methods, set(self.stages)
+            own = {cls for cls, methods in self._class_methods if methods != stock}
+            suspects = [
+                agent
+                for agent in self.agents
+                if (type(agent) in own or not names.isdisjoint(vars(agent)))
+                and not agent._runs_compiled
+            ]
             self._overriders = [
-                [agent.index for agent in self.agents if self.overrides(agent, stage)]
+                [agent.index for agent in suspects if self.overrides(agent, stage)]
                 for stage in range(len(self.stages))
             ]
         return self._overriders
 
     def overrides(self, agent: Any, stage: int) -> bool:
+        """Whether it has a method of its own for the stage."""
         name, stock = self.stages[stage], self.agent_class.stock_methods[stage]
         return name in agent.__dict__ or getattr(type(agent), name) is not stock
 
     def forget_methods(self) -> None:
         self._overriders = None
-        self._class_methods = {}
+        self._class_methods = []
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_overriders": None, "_class_methods": {}}
+        return {**self.__dict__, "_overriders": None, "_class_methods": []}

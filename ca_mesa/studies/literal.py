@@ -17,7 +17,7 @@ from ca_mesa.compiled.structs import Struct, Table, Vector, struct
 from ca_mesa.experiments.models import Model
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.simulation import simulate
-from ca_mesa.herding.state import CHOOSE, EXPERIENCE, RECHOOSE
+from ca_mesa.herding.world import CHOOSE, EXPERIENCE, RECHOOSE
 from ca_mesa.networks.generators import network_for
 
 _ROUNDS_PER_CALL = 1000
@@ -44,7 +44,9 @@ def simulate_literally(history: Any = False, **settings: Any) -> Any:
     p = Parameters.checked(**settings)
     rows = network_for(p, p.n_choosers, p.run_seed).watched.nodes.reshape(p.n_choosers, -1)
     world = _World(
-        lambda _: p.n_choosers,
+        {},
+        choice=np.zeros(p.n_choosers),
+        stayed=np.zeros(p.n_choosers),
         seed=p.run_seed,
         p_low=p.p_low,
         p_high=p.p_high,

@@ -43,7 +43,7 @@ REFUSED = [
     ({**CUSTOM, "epsilon0": 0.1, "epsilon0_trajectory": [0.5]}, "epsilon0 would override it"),
     ({**CUSTOM, "epsilon0_trajectory": []}, "epsilon0_trajectory=[]: must be a list"),
     ({"n_chosers": 10}, "unknown parameter 'n_chosers': did you mean n_choosers?"),
-    ({"seed": 1}, "did you mean run_seed?"),
+    ({"runseed": 1}, "did you mean run_seed?"),
     ({"run_seed": -1}, "run_seed=-1: must be a whole number from 0"),
     ({"run_seed": 2**63}, "to 9,223,372,036,854,775,807"),
     ({"run_seed": 1, "rng": 1}, "rng=1: must be left out when run_seed=1 is given"),

@@ -77,7 +77,7 @@ def test_an_override_made_during_its_own_stage_is_noticed():
             self.model.choosers[9].choose = spy
 
     CumulativeAdvantage(chooser_class={2: Persuader}, **SMALL).step()
-    spy.assert_called_once_with()
+    assert spy.call_count == 2  # its turn, and the trial at step 4
 
 
 def test_one_who_never_observes_is_still_seen_and_learns_alone():

@@ -15,13 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import direct
+from ca_mesa.compiled.programs import Call, Program
 from ca_mesa.domains import OrNone, Real, Whole
 from ca_mesa.experiments.models import Model
-from ca_mesa.herding import rounds
-from ca_mesa.herding.interventions import network_of
+from ca_mesa.herding.bayesian import trust
+from ca_mesa.herding.engine import HerdingEngine
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.simulation import run_checked
-from ca_mesa.herding.start import initial_state
+from ca_mesa.herding.world import OBSERVE
 from ca_mesa.parameters import Settings, parameter
 
 Curve = NDArray[np.float64]
@@ -67,8 +68,11 @@ def in_one_pass(p: Search) -> Curve:
 
 def _play_in_step(p: Search, seeds: range, stayers: list[int], failures: list[int]) -> None:
     """Add to each round's counts. Their ratio, with the earlier batches in it, is that e0."""
-    states = [initial_state(settings, network_of(settings)) for settings in p.runs(seeds)]
-    act, observe = direct(rounds.act), direct(rounds.observe_with)
+    one, *others = map(HerdingEngine, p.runs(seeds))
+    states = [engine.state for engine in (one, *others)]
+    act = Program(one.whole_stages(range(OBSERVE)) + one.before(OBSERVE)).run
+    observe = Program([*one.turns(OBSERVE, 0, one.state.n_choosers), Call(one.ROUND.finish)]).run
+    share_epsilon0 = direct(trust.share_epsilon0)
     for at in range(p.horizon):
         for state in states:
             act(state)
@@ -77,9 +81,10 @@ def _play_in_step(p: Search, seeds: range, stayers: list[int], failures: list[in
                 failures[at] += failed
         epsilon0 = stayers[at] / failures[at]
         for state in states:
-            observe(state, epsilon0)
+            share_epsilon0(state, epsilon0)
+            observe(state)
         wanted = math.ceil(len(seeds) * max(_FEWEST, _ALL_UNTIL / (at + 1)))
-        if not (states := [state for state in states if not state.finished][:wanted]):
+        if not (states := [state for state in states if not state.stopped][:wanted]):
             return
 
 

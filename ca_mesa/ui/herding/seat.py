@@ -36,7 +36,7 @@ class Seat(Scene):
     def on_again(self, _: Any) -> None:
         settings: dict[str, Any] = self._p.as_dict() | {"certainty": None}
         seats = [Player, *[Chooser] * (self._p.n_choosers - 1)]
-        self.model = CumulativeAdvantage(chooser_class=seats, **settings)
+        self.model = CumulativeAdvantage(**settings | {"chooser_class": seats})
         self._twin = CumulativeAdvantage(**settings)  # the same neighbours, qualities and luck
         self._log: list[dict[str, Any]] = []
         self._seen: Counter[tuple[int, bool]] = Counter()

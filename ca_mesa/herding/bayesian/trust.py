@@ -4,21 +4,21 @@ import math
 
 from ca_mesa.compiled.kernels import inlined, kernel
 from ca_mesa.compiled.loops import span
-from ca_mesa.herding import evidence
-from ca_mesa.herding.state import State
+from ca_mesa.herding.bayesian import evidence
+from ca_mesa.herding.bayesian.state import Beliefs
 
 
 @inlined
-def update_shared_epsilon0(s: State) -> None:
+def update_shared_epsilon0(s: Beliefs, false_stay_rate: float) -> None:
     """Set this round's e0 for those who follow the trajectory or the true rate."""
     if len(s.trajectory):
         share_epsilon0(s, s.trajectory[min(s.round, len(s.trajectory) - 1)])
     else:
-        share_epsilon0(s, s.false_stay_rate)
+        share_epsilon0(s, false_stay_rate)
 
 
-@inlined
-def share_epsilon0(s: State, e0: float) -> None:
+@kernel
+def share_epsilon0(s: Beliefs, e0: float) -> None:
     if math.isnan(e0) or e0 == s.shared_epsilon0:  # with no failures, the last e0 stands
         return
     s.shared_epsilon0 = e0
@@ -26,12 +26,12 @@ def share_epsilon0(s: State, e0: float) -> None:
 
 
 @kernel
-def weigh_signals(s: State, lo: int, hi: int) -> None:
+def weigh_signals(s: Beliefs, lo: int, hi: int) -> None:
     _weigh(s, lo, hi, False)
 
 
 @inlined
-def _weigh(s: State, lo: int, hi: int, only_followers: bool) -> None:
+def _weigh(s: Beliefs, lo: int, hi: int, only_followers: bool) -> None:
     """Logarithms are dear, so reuse the weights along a stretch of like choosers."""
     last_e0 = last_e1 = math.nan
     stay = leave = 0
@@ -47,18 +47,19 @@ def _weigh(s: State, lo: int, hi: int, only_followers: bool) -> None:
 
 
 @inlined
-def leave_instead_of_stay(s: State, i: int) -> int:
+def signal_weights(s: Beliefs, i: int) -> tuple[int, int]:
+    """Of a stay, and of a leave."""
     like = 0 if s.trust_alike else int(i)
-    return s.leave_weight[like] - s.stay_weight[like]
+    return s.stay_weight[like], s.leave_weight[like]
 
 
 @inlined
-def epsilon0_in_use(s: State, i: int) -> float:
+def epsilon0_in_use(s: Beliefs, i: int) -> float:
     return s.shared_epsilon0 if math.isnan(s.epsilon0[i]) else s.epsilon0[i]
 
 
 @inlined
-def mean_epsilon0(s: State) -> float:
+def mean_epsilon0(s: Beliefs) -> float:
     if s.trust_alike:
         return epsilon0_in_use(s, 0)
     total = 0.0

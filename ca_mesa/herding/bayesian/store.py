@@ -15,33 +15,43 @@ the favourite stands, and the chooser's row is never read.
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ca_mesa.compiled.casts import int64
 from ca_mesa.compiled.draws import below
 from ca_mesa.compiled.kernels import inlined, kernel
 from ca_mesa.compiled.loops import flagged, prefetch, span
-from ca_mesa.herding.state import State
+from ca_mesa.compiled.structs import Table
+from ca_mesa.herding.bayesian.evidence import NAT
+from ca_mesa.herding.bayesian.state import Beliefs
 
 _LOWEST = -(1 << 63) + 1
 _ROWS_AHEAD = 8
 
 
 @inlined
-def log_odds(s: State, i: int, o: int) -> int:
+def log_odds(s: Beliefs, i: int, o: int) -> int:
     recent = _recent_evidence(s, i) if o == s.choice[i] else 0
     return s.base[i, o] + s.crowd[i, o] * s.stay_sum[i] + recent
 
 
 @kernel
-def read_log_odds(s: State, lo: int, out: NDArray[np.int64]) -> None:
+def read_log_odds(s: Beliefs, lo: int, out: Table[np.float64]) -> None:
+    """In nats, for the choosers from ``lo`` on."""
     for row in range(len(out)):
+        i = lo + row
+        base, crowd, stay_sum = s.base[i], s.crowd[i], s.stay_sum[i]
         for o in span(0, s.n_objects):
-            out[row, o] = log_odds(s, lo + row, o)
+            out[row, o] = (base[o] + crowd[o] * stay_sum) / NAT
+        out[row, s.choice[i]] = log_odds(s, i, s.choice[i]) / NAT
+
+
+@kernel
+def exact_log_odds(s: Beliefs, i: int, o: int) -> int:
+    return log_odds(s, i, o)
 
 
 @inlined
-def add_evidence(s: State, i: int, o: int, weight: int) -> None:
+def add_evidence(s: Beliefs, i: int, o: int, weight: int) -> None:
     s.base[i, o] += weight
     s.lead[i] += _change_in_lead(weight, o == s.favourite[i])
 
@@ -55,7 +65,8 @@ def _change_in_lead(weight: int, is_for_favourite: bool) -> int:
 
 
 @inlined
-def add_experiences(s: State, lo: int, hi: int, on_success: int, on_failure: int) -> None:
+def add_experiences(s: Beliefs, lo: int, hi: int) -> None:
+    on_success, on_failure = s.success_weight, s.failure_weight
     for i in span(lo, hi):
         s.recent_tries[i] += 1
         s.recent_successes[i] += s.success[i]
@@ -65,13 +76,13 @@ def add_experiences(s: State, lo: int, hi: int, on_success: int, on_failure: int
 
 
 @inlined
-def _recent_evidence(s: State, i: int) -> int:
+def _recent_evidence(s: Beliefs, i: int) -> int:
     successes = int64(s.recent_successes[i])
     return successes * s.success_weight + (s.recent_tries[i] - successes) * s.failure_weight
 
 
 @inlined
-def file_experiences(s: State, i: int) -> None:
+def file_experiences(s: Beliefs, i: int) -> None:
     """Move recent experiences into the chooser's row. Due before its choice changes."""
     o = s.choice[i]
     s.base[i, o] += _recent_evidence(s, i)
@@ -85,7 +96,7 @@ def file_experiences(s: State, i: int) -> None:
 
 
 @inlined
-def count_neighbour(s: State, i: int, o: int, change: int) -> None:
+def count_neighbour(s: Beliefs, i: int, o: int, change: int) -> None:
     """One neighbour more, or fewer, is on an object. The belief stays as it is."""
     crowd, is_favourite = s.crowd[i, o] + change, o == s.favourite[i]
     s.crowd[i, o] = crowd
@@ -96,7 +107,7 @@ def count_neighbour(s: State, i: int, o: int, change: int) -> None:
 
 
 @inlined
-def count_all_neighbours_as_staying(s: State, lo: int, hi: int) -> None:
+def count_all_neighbours_as_staying(s: Beliefs, lo: int, hi: int) -> None:
     shared, alike = s.stay_weight[0], s.trust_alike
     if alike and shared == 0:
         return
@@ -110,7 +121,7 @@ def count_all_neighbours_as_staying(s: State, lo: int, hi: int) -> None:
 
 
 @inlined
-def update_favourites(s: State, lo: int, hi: int, tie_draws: np.uint64) -> None:
+def update_favourites(s: Beliefs, lo: int, hi: int, tie_draws: np.uint64) -> None:
     """Make each favourite the object of highest belief, breaking ties afresh."""
     for i in span(lo, hi):
         s.flags[i] = s.lead[i] <= 0
@@ -121,7 +132,7 @@ def update_favourites(s: State, lo: int, hi: int, tie_draws: np.uint64) -> None:
 
 
 @inlined
-def _rank_objects(s: State, i: int, tie_draws: np.uint64) -> None:
+def _rank_objects(s: Beliefs, i: int, tie_draws: np.uint64) -> None:
     file_experiences(s, i)
     base, crowd, stay_sum = s.base[i], s.crowd[i], s.stay_sum[i]
     best, top, second = 0, _LOWEST, _LOWEST
@@ -140,14 +151,14 @@ def _rank_objects(s: State, i: int, tie_draws: np.uint64) -> None:
     for o in span(0, s.n_objects):
         rival_crowd = max(rival_crowd, crowd[o] * (int64(o) != best))
 
-    s.counts[s.favourite[i]] -= 1
-    s.counts[best] += 1
+    s.favoured[s.favourite[i]] -= 1
+    s.favoured[best] += 1
     s.favourite[i], s.lead[i] = best, top - second
     s.favourite_crowd[i], s.rival_crowd[i] = crowd[best], rival_crowd
 
 
 @inlined
-def fetch_ahead(s: State, choosers: Any, turn: int) -> None:
+def fetch_ahead(s: Beliefs, choosers: Any, turn: int) -> None:
     """While going through a list of choosers, ask the memory for a row that is coming up."""
     if turn + _ROWS_AHEAD < len(choosers):
         prefetch(s.base[choosers[turn + _ROWS_AHEAD]])

@@ -5,6 +5,9 @@ never saturates.
 """
 
 import math
+from typing import Any
+
+import numpy as np
 
 from ca_mesa.compiled.kernels import inlined, kernel
 
@@ -33,21 +36,27 @@ def failure_weight(p_low: float, p_high: float) -> int:
 
 @inlined
 def stay_weight(p_low: float, p_high: float, e0: float, e1: float) -> int:
-    return _signal_weight(p_low, p_high, e0, 1 - e1) if e0 else success_weight(p_low, p_high)
+    # Equation 3. With e0 = 0, e1 cancels. That also defines a stay at e1 = 1, where it is 0/0.
+    return _signal_weight(p_low, p_high, e0, 1 - e1 if e0 else 1.0)
 
 
 @inlined
 def leave_weight(p_low: float, p_high: float, e0: float, e1: float) -> int:
-    # With e1 = 0, e0 cancels. That also defines a leave at e0 = 1, where equation 4 is 0/0.
-    return _signal_weight(p_low, p_high, 1 - e0, e1) if e1 else failure_weight(p_low, p_high)
+    # Equation 4. With e1 = 0, e0 cancels likewise.
+    return _signal_weight(p_low, p_high, 1 - e0 if e1 else 1.0, e1)
 
 
 @inlined
 def _signal_weight(p_low: float, p_high: float, on_failure: float, on_success: float) -> int:
-    """Equations 3 and 4: the weight of an act, given its chance after a failure and a success."""
+    """The weight of an act, given its chance after a failure and a success."""
     scale = max(on_failure, on_success)  # cancels, and keeps tiny epsilons from underflowing
     on_failure, on_success = on_failure / scale, on_success / scale
     return _log_ratio(
         on_failure * (1 - p_high) + on_success * p_high,
         on_failure * (1 - p_low) + on_success * p_low,
     )
+
+
+def as_probabilities(log_odds: Any) -> Any:
+    """From nats."""
+    return np.exp(-np.logaddexp(0.0, -log_odds))

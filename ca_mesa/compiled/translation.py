@@ -1,0 +1,153 @@
+"""Compile a user's plain Python function so that it does what it does in Python.
+
+It works from bytecode, so it needs no source file and cannot read an edited one.
+"""
+
+import functools
+import math
+import operator
+import types
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from bytecode import Bytecode, CellVar, Instr
+from numba.core import compiler, compiler_machinery, ir, untyped_passes
+from numba.extending import overload
+
+from ca_mesa.compiled.reads import is_users, names_in
+
+SETTER = "="  # `x.name = value` becomes a call to x's method `name=`, which sees the value's type
+
+
+class Translator:
+    """Follows globals and closures, and compiles the user's functions that it finds there.
+
+    ``super().name`` becomes ``self.<alias>``, where ``alias_in_super(owner, name)`` names it.
+    ``member_of(cls, name)`` is what ``cls.name`` stands for.
+    """
+
+    def __init__(
+        self, alias_in_super: Callable[[type, str], str], member_of: Callable[[type, str], Any]
+    ) -> None:
+        self._alias_in_super, self._member_of = alias_in_super, member_of
+        self.compiled: dict[Any, Any] = {}
+
+    def translate(self, function: Any) -> Any:
+        if function in self.compiled:
+            return self.compiled[function]
+        code, names = function.__code__, names_in(function.__code__)
+        old_cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+        if "__class__" in old_cells:
+            code = self._without_super(code, old_cells["__class__"].cell_contents)
+        scope: dict[str, Any] = {"__name__": function.__module__}
+        cells = {name: types.CellType() for name in code.co_freevars}
+        copy = types.FunctionType(
+            code, scope, function.__name__, function.__defaults__, tuple(cells.values())
+        )
+        options = {"boundscheck": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+        self.compiled[function] = numba.njit(copy, pipeline_class=_Pipeline, **options)
+        for name in names & function.__globals__.keys():
+            scope[name] = self._value(function.__globals__[name], names, ())
+        for name, cell in cells.items():
+            is_used = name != "__class__"
+            cell.cell_contents = is_used and self._value(old_cells[name].cell_contents, names, ())
+        return self.compiled[function]
+
+    def _value(self, value: Any, names: set[str], within: tuple[Any, ...]) -> Any:
+        if not is_users(value) or value in within:
+            return value
+        if isinstance(value, types.FunctionType):
+            return self.translate(value)
+        if isinstance(value, type) and issubclass(value, BaseException | tuple):
+            return value
+        holder = types.ModuleType(value.__name__)  # whose members Numba can look up
+        for name in names:
+            if hasattr(value, name):
+                is_class = isinstance(value, type)
+                member = self._member_of(value, name) if is_class else getattr(value, name)
+                setattr(holder, name, self._value(member, names, (*within, value)))
+        return holder
+
+    def _without_super(self, code: types.CodeType, owner: type) -> types.CodeType:
+        """Numba cannot read the instructions of ``super()``."""
+        listing = Bytecode.from_code(code)
+        kept: list[Any] = []
+        call: Instr | None = None
+        for item in listing:
+            is_instruction = isinstance(item, Instr)
+            if is_instruction and item.name == "LOAD_GLOBAL" and item.arg[1] == "super":
+                call = item
+            elif call is None or not is_instruction:
+                kept.append(item)
+            elif item.name in ("LOAD_SUPER_ATTR", "LOAD_METHOD", "LOAD_ATTR"):
+                where, own = {"location": item.location}, code.co_varnames[0]
+                if own in code.co_cellvars:
+                    kept.append(Instr("LOAD_DEREF", CellVar(own), **where))
+                else:
+                    kept.append(Instr("LOAD_FAST", own, **where))
+                if item.name == "LOAD_SUPER_ATTR":  # from Python 3.12
+                    alias = self._alias_in_super(owner, item.arg[2])
+                    kept.append(Instr("LOAD_ATTR", (item.arg[0], alias), **where))
+                else:
+                    kept.append(Instr(item.name, self._alias_in_super(owner, item.arg), **where))
+                call = None
+        listing[:] = kept
+        return listing.to_code()
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    return base**exponent
+
+
+@overload(_power, jit_options={"forceinline": True})
+def _compiled_power(base, exponent):  # type: ignore[no-untyped-def]
+    """Numba's own would round otherwise than Python's, and make 0 of ``2 ** -1``."""
+    whole = numba.types.Integer, numba.types.Boolean
+
+    def of_whole_numbers(base, exponent):  # type: ignore[no-untyped-def]
+        if exponent < 0:
+            raise ValueError("a whole number to a negative power: write one of them as a float")
+        return base**exponent
+
+    if isinstance(base, whole) and isinstance(exponent, whole):
+        return of_whole_numbers
+    if isinstance(base, numba.types.Number) and isinstance(exponent, numba.types.Number):
+        return lambda base, exponent: math.pow(float(base), float(exponent))
+    return lambda base, exponent: base**exponent
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _AsInPython(compiler_machinery.FunctionPass):
+    _name = "ca_mesa_as_in_python"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            block.body = [new for old in block.body for new in _rewritten(old, block.scope)]
+        state.func_ir._definitions = numba.core.ir_utils.build_definitions(state.func_ir.blocks)
+        return True
+
+
+def _rewritten(statement: Any, scope: Any) -> list[Any]:
+    loc, value = statement.loc, getattr(statement, "value", None)
+    new = functools.partial(scope.make_temp, loc)
+    if isinstance(statement, ir.SetAttr):
+        setter = ir.Expr.getattr(statement.target, statement.attr + SETTER, loc)
+        call = ir.Expr.call(function := new(), [value], (), loc)
+        return [ir.Assign(setter, function, loc), ir.Assign(call, new(), loc)]
+    if isinstance(value, ir.Expr) and value.op == "binop" and value.fn is operator.pow:
+        call = ir.Expr.call(function := new(), [value.lhs, value.rhs], (), loc)
+        power = ir.Global("power", _power, loc)
+        return [ir.Assign(power, function, loc), ir.Assign(call, statement.target, loc)]
+    return [statement]
+
+
+class _Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_AsInPython, untyped_passes.InlineClosureLikes)
+        passes.finalize()
+        return [passes]

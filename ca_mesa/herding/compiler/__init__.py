@@ -1,0 +1,1 @@
+"""Compile a Chooser subclass as it is written. Nothing here is imported until one is run."""

@@ -1,0 +1,113 @@
+"""Turn a class's own stages into kernels like the stock ones, or name the line at fault."""
+
+import dis
+import linecache
+import re
+import types
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ca_mesa.compiled.kernels import direct, uncached_kernel
+from ca_mesa.compiled.loops import span
+from ca_mesa.domains import ParameterError
+from ca_mesa.herding.compiler.handles import SELF, Handle, make
+from ca_mesa.herding.compiler.members import REASON, Members
+from ca_mesa.herding.state import State
+
+_PLACE = re.compile(r'File "([^"\n]+)", line (\d+)|at ([^\n]+) \((\d+)\)')
+_LIMITS = "Compiled code keeps to numbers, loops, math and NumPy arrays; or leave compiled=True out"
+
+
+class Rules(NamedTuple):
+    stages: dict[str, Any]  # a kernel for each of its own methods
+    tables: set[str]  # what it reads of others, beyond their choices, results and signals
+    reading_tables: set[str]  # the methods that may do so
+
+
+NO_RULES = Rules({}, set(), set())
+
+
+def rules_of(kind: Any) -> Rules:
+    """Compiled on the first call."""
+    if "rules" not in vars(kind):
+        kind.rules = _compile(kind)
+    return kind.rules  # type: ignore[no-any-return]
+
+
+def _compile(kind: Any) -> Rules:
+    members, stages = Members(kind), {}
+    for name in kind.own_methods:
+        try:
+            method = members.find(SELF, name)[0]
+            _refuse_other_randomness(members)
+            stages[name] = _over_a_range(method, Handle(members, SELF))
+            direct(stages[name])
+            _refuse_other_randomness(members)
+        except ParameterError:
+            raise
+        except Exception as error:  # Numba has many kinds, and not all are its own
+            raise _explained(error, members, kind.member(name)) from error
+    links = {"neighbours", "choosers"}
+    reading = {name for name in stages if members.tables and kind.reads(name).names & links}
+    return Rules(stages, members.tables, reading)
+
+
+def _over_a_range(method: Any, handle: Handle) -> Any:
+    def turns(s: State, lo: int, hi: int) -> None:
+        for i in span(lo, hi):
+            method(make(handle, s, i, i))
+
+    return uncached_kernel(turns)
+
+
+def _refuse_other_randomness(members: Members) -> None:
+    """Numba would swap in a generator of its own, which no seed fixes."""
+    for function in members.translator.compiled:
+        for code in _with_inner(function.__code__):
+            for step in dis.get_instructions(code):
+                value = function.__globals__.get(step.argval) if "GLOBAL" in step.opname else None
+                owner = type(getattr(value, "__self__", None)).__module__
+                is_generator = "random" in (
+                    owner,
+                    *owner.split("."),
+                    getattr(value, "__name__", ""),
+                )
+                is_attribute = step.argval in ("random", "rng") and "LOAD_FAST" not in step.opname
+                if is_generator or (is_attribute and step.opname in ("LOAD_ATTR", "LOAD_METHOD")):
+                    line = step.positions.lineno if step.positions else None
+                    reason = (
+                        "use self.draw(), self.draw_normal() or self.draw_beta(a, b) for chance"
+                    )
+                    raise _refusal(members, code.co_filename, line or code.co_firstlineno, reason)
+
+
+def _with_inner(code: types.CodeType) -> list[types.CodeType]:
+    inner = (const for const in code.co_consts if isinstance(const, types.CodeType))
+    return [code, *(found for one in inner for found in _with_inner(one))]
+
+
+def _explained(error: Exception, members: Members, method: Any) -> ParameterError:
+    text = re.sub(r"\x1b\[\d*m", "", str(error))
+    codes = [function.__code__ for function in members.translator.compiled]
+    files = {Path(code.co_filename).name: code.co_filename for code in codes}
+    places = [(Path(a or c).name, int(b or d)) for a, b, c, d in _PLACE.findall(text)]
+    places += [
+        (name, int(line))
+        for line in re.findall(r"Raised from .*line (\d+)", text)
+        for name in files
+    ]
+    own = [(files[name], line) for name, line in places if name in files]
+    code = getattr(method, "__code__", None)
+    file, line = own[0] if own else (code.co_filename, code.co_firstlineno) if code else ("", 0)
+    if REASON in text:
+        return _refusal(members, file, line, text.split(REASON)[1].splitlines()[0])
+    said = [one.strip() for one in text.splitlines() if one.strip() and "Failed in" not in one]
+    what = " ".join(said[: 2 if said and said[0].endswith(":") else 1])
+    return _refusal(members, file, line, f"Numba says: {what}\n{_LIMITS}")
+
+
+def _refusal(members: Members, file: str, line: int, reason: str) -> ParameterError:
+    source = linecache.getline(file, line).strip()
+    where = f"{file}, line {line}" + f":\n    {source}" * bool(source)
+    message = f"{members.kind.cls.__name__} cannot be compiled, at {where}\n{reason}"
+    return ParameterError(message, field="chooser_class")
