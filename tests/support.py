@@ -16,9 +16,9 @@ def python(*arguments, env=None, **options):
     return subprocess.run(
         [sys.executable, *map(str, arguments)],
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         timeout=300,
-        env={**os.environ, **(env or {})},
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
         **{"cwd": PROJECT, **options},
     )
 

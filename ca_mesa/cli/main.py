@@ -1,5 +1,6 @@
 """The entry point, and the one place where an error becomes a line on the terminal."""
 
+import io
 import sys
 from typing import NoReturn
 
@@ -7,6 +8,7 @@ import click
 
 from ca_mesa import __version__
 from ca_mesa.cli.app import app
+from ca_mesa.cli.compile import compile_all
 from ca_mesa.cli.fit import fit
 from ca_mesa.cli.game import game
 from ca_mesa.cli.options import as_flag, protect_files
@@ -34,6 +36,7 @@ from ca_mesa.tables import Doubt
         replay,
         reproduce,
         study,
+        compile_all,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -47,6 +50,11 @@ for _command in cli.commands.values():
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # on Windows a pipe's own encoding lacks most letters
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
     try:
         sys.exit(cli.main(prog_name="ca-mesa", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as bare:

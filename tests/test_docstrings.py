@@ -1,0 +1,23 @@
+"""The examples in docstrings run, and print what they say."""
+
+import doctest
+import importlib
+
+import pytest
+
+from tests.support import PROJECT
+
+MODULES = [
+    ".".join(path.relative_to(PROJECT).with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted(PROJECT.glob("ca_mesa/**/*.py"))
+    if ">>> " in path.read_text(encoding="utf-8")
+]
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_the_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    result = doctest.testmod(importlib.import_module(name), optionflags=flags, verbose=False)
+    assert result.attempted
+    assert not result.failed
