@@ -163,6 +163,9 @@ def _numbers(table: Columns, use: str, values: Mapping[str, float]) -> NDArray[n
         advice = "; give words their values, as in win=2,tie=1,lose=0" * (use == "payoff")
         reason = f"{table.headings[use]} must be a plain number, not {cells[wrong[0]]!r}"
         raise table.error(reason + advice, table.lines[wrong[0]])
+    if any("," in text for text in texts) and (pointed := [t for t in texts if "." in t]):
+        reason = f"{table.headings[use]} has decimal commas, so {pointed[0]!r} may be thousands"
+        raise table.error(f"{reason}; write them alike", table.lines[cells.index(pointed[0])])
     return numbers
 
 

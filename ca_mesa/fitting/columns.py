@@ -17,7 +17,7 @@ import pandas as pd
 from ca_mesa.domains import OneOf, as_name, refuse
 from ca_mesa.fitting import lab_exports
 from ca_mesa.tables import FileError
-from ca_mesa.tables.cells import COMMENT_MARKS, heading_key, is_missing, plain_spelling
+from ca_mesa.tables.cells import COMMENT_MARKS, heading_key, is_missing, is_total, plain_spelling
 from ca_mesa.tables.formats import File, table_of
 from ca_mesa.tables.table import Table
 
@@ -97,10 +97,10 @@ def read_columns(source: Any, named: Mapping[str, str | None]) -> Columns:
     if lab_exports.is_ztree(table):
         table = lab_exports.ztree_subjects(table, _choice_test(named), named.get("part"))
         people = people or "per_session"
-    elif lab_exports.is_otree_wide(table):
+    elif (at := lab_exports.otree_wide_heading(table, _ROWS_ABOVE_HEADING)) is not None:
         app = lab_exports.otree_field(named.get("choice") or "")[0]
         named = {key: lab_exports.otree_field(name or "")[1] for key, name in named.items()}
-        table = lab_exports.otree_rounds(table, _choice_test(named), app)
+        table = lab_exports.otree_rounds(table[at:], _choice_test(named), app)
     top = range(1 if table.has_heading else min(len(table), _ROWS_ABOVE_HEADING))
     at = max(top, key=lambda at: len(_matches(table.row(at), named)))
     above, table = table[:at], table[at:].without_blanks()
@@ -115,6 +115,8 @@ def read_columns(source: Any, named: Mapping[str, str | None]) -> Columns:
     _check_titles(above, places["period"][0], int(np.count_nonzero(table.codes[0])))
     body = _without_comments(table[1:], places["period"][0])
     _check_widths(body, heading)
+    if is_total(body.row(-1)[0]):
+        raise body.error("this row holds totals; delete it", body.lines[-1])
     cells = {use: body.column(own[0]) for use, own in places.items()}
     headings = {use: " and ".join(heading[i] for i in own) for use, own in places.items()}
     if "session" not in places:
@@ -154,7 +156,9 @@ def _choice_test(named: Mapping[str, str | None]) -> lab_exports.IsChoice:
 def _places(heading: list[str], keys: Any, name: str | None = None) -> list[int]:
     """The closest matches: as written, or but for case, or but for oTree's first word."""
     plain = [heading_key(cell) for cell in heading]
-    short = [heading_key(re.sub(r"^(player|subsession)\.(?!id$)", "", cell)) for cell in heading]
+    short = [
+        heading_key(re.sub(r"(?i)^(player|subsession)\.(?!id$)", "", cell)) for cell in heading
+    ]
     first_best = [key for key in keys if key not in _SECOND_BEST]
     for cells, wanted in (
         (heading, [name]),

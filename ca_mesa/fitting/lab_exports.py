@@ -9,18 +9,20 @@ import numpy as np
 
 from ca_mesa.tables.table import Table
 
-_WIDE_HEADING = re.compile(r"(\w+)\.(\d+)\.((?:player|group|subsession)\.\w+)")
+_WIDE_HEADING = re.compile(r"(\w+)\.(\d+)\.((?:player|group|subsession)\.\w+)", re.I)
 _ROUND = "subsession.round_number"
 IsChoice = Callable[[str], bool]
 
 
-def is_otree_wide(table: Table) -> bool:
-    return any(map(_WIDE_HEADING.fullmatch, table.row(0)))
+def otree_wide_heading(table: Table, n_rows: int) -> int | None:
+    """Which of the first rows heads oTree's export of all apps, if any does."""
+    top = range(min(len(table), n_rows))
+    return next((at for at in top if any(map(_WIDE_HEADING.fullmatch, table.row(at)))), None)
 
 
 def otree_field(heading: str) -> tuple[str | None, str]:
     """The app and the field of ``app.player.x`` or ``app.3.player.x``, else None and the whole."""
-    match = re.fullmatch(r"(\w+)\.(?:\d+\.)?((?:player|group|subsession)\.\w+)", heading)
+    match = re.fullmatch(r"(\w+)\.(?:\d+\.)?((?:player|group|subsession)\.\w+)", heading, re.I)
     return (match[1], match[2]) if match else (None, heading)
 
 
@@ -34,7 +36,7 @@ def otree_rounds(table: Table, is_choice: IsChoice, app: str | None) -> Table:
         else:
             own[heading] = place
     fields = {
-        name: [f for f in next(iter(rounds.values())) if f != _ROUND]
+        name: [f for f in next(iter(rounds.values())) if f.lower() != _ROUND]
         for name, rounds in apps.items()
     }
     fitting = [(a, f) for a in apps for f in fields[a] if is_choice(f) and app in (None, a)]
@@ -42,7 +44,8 @@ def otree_rounds(table: Table, is_choice: IsChoice, app: str | None) -> Table:
         reason = "several of oTree's apps have" if fitting else "none of oTree's apps has"
         offered = fitting or [(a, f) for a in apps for f in fields[a] if _may_be_choice(f)]
         values = {f"{name}.{field}": "" for name, field in offered}
-        raise table.doubt(f"{reason} the choice column", "choice", values)
+        reason += " the choice column"
+        raise table.doubt(reason, "choice", values) if values else table.error(reason)
     app = fitting[0][0]
     rows, lines = [[*own, _ROUND, *fields[app]]], [table.lines[0]]
     for at in range(1, len(table)):
@@ -83,6 +86,8 @@ def ztree_subjects(table: Table, is_choice: IsChoice, part: str | None) -> Table
             pairs = zip(heading, cells, strict=False)
             record = {name: "" if cell == "-" else cell for name, cell in pairs if name}
             records[treatment].append((line, record | {"session": session, "block": treatment}))
+    if not records:
+        raise table.error("z-Tree's subjects table has no rows")
     fitting = [t for t, own in records.items() if any(map(is_choice, own[0][1]))] or list(records)
     if part != "all" and any(map(is_choice, records[fitting[0]][0][1])):
         if part is None and len(fitting) > 1:

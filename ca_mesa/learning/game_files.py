@@ -7,17 +7,18 @@ from ca_mesa.domains import ParameterError
 from ca_mesa.learning.gambit import read_nfg
 from ca_mesa.learning.games import MAX_ALTERNATIVES, Game, game_from
 from ca_mesa.tables import Doubt, FileError, TextFile, number_in, plain_spelling
-from ca_mesa.tables.cells import COMMENT_MARKS, heading_key, is_missing
+from ca_mesa.tables.cells import COMMENT_MARKS, heading_key, is_missing, is_total
 from ca_mesa.tables.delimited import split_text
 from ca_mesa.tables.formats import File
 from ca_mesa.tables.table import Table
 from ca_mesa.tables.text import MAX_BYTES, read_bytes
 
-_NUMBER = r"[-+\N{MINUS SIGN}]?\d*\.?\d+(?:[eE][-+]?\d+)?"
-_BRACKETED = re.compile(rf"[(\[] *({_NUMBER}) *[,; ] *({_NUMBER}) *[)\]]")
+_NUMBER = r"[-+\N{MINUS SIGN}]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
+_BRACKETED = re.compile(rf"[(\[] *({_NUMBER})(?: *[,;] *| +)({_NUMBER}) *[)\]]")
+_JOINED = re.compile(rf"\(({_NUMBER})&({_NUMBER})\)")
 _COMMA_PAIR = re.compile(rf"({_NUMBER}),({_NUMBER})")
 _SPACED_PAIRS = re.compile(rf"\s*([^\s,;]+ +)?{_NUMBER}, ?{_NUMBER}( +{_NUMBER}, ?{_NUMBER})+\s*")
-_PAIR = re.compile(r"[(\[]?\s*(\S+?)(?:\s*[&;|]\s*|,?\s+)(\S+?)\s*[)\]]?")
+_PAIR = re.compile(r"[(\[]?\s*(\S+?)(?:\s*[;|]\s*|,?\s+)(\S+?)\s*[)\]]?")
 _HOW = "write a number, or the row's and the column's payoffs as (3, 0)"
 _CHANCES = ("chance", "probability", "chances", "probabilities", "prob")
 _AMOUNTS = (*_CHANCES, "payoff", "payoffs", "reward", "rewards", "value", "points", "utility")
@@ -101,14 +102,21 @@ def _is_comment(cells: list[str]) -> bool:
 
 def _split_off_heading(table: Table) -> tuple[list[str], Rows]:
     """The filled cells of the heading, if there is one, and the rows of actions."""
-    rows = [(int(line), table.row(at)) for at, line in enumerate(table.lines)]
+    rows = [
+        (int(line), [_JOINED.sub(r"(\1, \2)", cell) for cell in table.row(at)])
+        for at, line in enumerate(table.lines)
+    ]
     first = next((at for at in range(len(rows)) if _starts_payoffs(rows[at:])), None)
     if first is None:
         raise table.error(f"no row has an action followed only by payoffs; in each cell, {_HOW}")
     used = [i for i in range(table.width) if any(cells[i] for _, cells in rows[first:])]
     body = [(line, [cells[i] for i in used]) for line, cells in rows[first:]]
     above = [(line, [cell for cell in cells if cell]) for line, cells in rows[:first]]
-    heading = above[-1][1] if above and len(above[-1][1]) - len(used) in (0, -1) else []
+    heading = [cell for i in used if (cell := rows[first - 1][1][i])] if above else []
+    if len(heading) < len(used) - 1 or (above and len(above[-1][1]) > len(used) > 1):
+        heading = []
+    if is_total(body[-1][1][0]):
+        raise table.error("this row holds totals; delete it", body[-1][0])
     if len(heading) == 1 < len(used) and rows[first - 1][1][used[0]]:
         if first > 1 and len(above[-2][1]) == len(used):  # below the heading, so no title
             raise table.error(f"{heading[0]!r} has no payoff", above[-1][0])
@@ -123,6 +131,9 @@ def _split_off_heading(table: Table) -> tuple[list[str], Rows]:
     )
     for at, (line, cells) in enumerate(above):
         is_last = at == len(above) - 1
+        before = above[at - 1][1] if at else [""]
+        if heading_key(before[-1]) in _AMOUNTS and len(before) == len(used):
+            raise table.error(f"{cells[-1]!r} is no payoff: {_HOW}", line)
         if is_last and is_surely_heading:
             continue
         amounts = [cell for cell in cells[1:] if _is_amount(cell)]
@@ -132,7 +143,7 @@ def _split_off_heading(table: Table) -> tuple[list[str], Rows]:
         if amounts and (is_action or len(amounts) == len(cells) - 1 > 1):
             wrong = [cell for cell in rows[at][1][1:] if not _payoffs_in(cell)] or cells
             raise table.error(f"{wrong[0]!r} is no payoff: {_HOW}", line)
-        if is_last and at and len(cells) == len(above[at - 1][1]) == len(used) == 2:
+        if is_last and len(cells) == len(before) == len(used) == 2:
             raise table.error(f"{cells[-1]!r} is no payoff: {_HOW}", line)
     return heading, body
 
@@ -171,7 +182,7 @@ def _has_names(table: Table, heading: list[str], body: Rows) -> bool:
 def _payoff_cells(table: Table, rows: Rows) -> list[list[list[float]]]:
     pairs = [[_COMMA_PAIR.fullmatch(cell) for cell in cells] for _, cells in rows]
     if all(map(all, pairs)):
-        cells = [[_cell(table, 0, f"({p[1]}&{p[2]})") for p in row if p] for row in pairs]
+        cells = [[_cell(table, 0, f"({p[1]}, {p[2]})") for p in row if p] for row in pairs]
         texts = [cell for _, row in rows for cell in row]
         mirror = [[cell[::-1] for cell in column] for column in zip(*cells, strict=True)]
         are_pairs = table.separator != ";" and (cells == mirror or "0,0" in texts)
@@ -194,7 +205,7 @@ def _payoffs_in(cell: str) -> list[float] | None:
 
 def _is_amount(cell: str) -> bool:
     """Whether a cell is meant as a payoff, readable or not: 20, $20, 20 EUR, NA or ?."""
-    return is_missing(cell) or bool(re.fullmatch(r"\W+|(\W*|[A-Z]{3} ?)\d[\d., ]*\D*", cell))
+    return is_missing(cell) or bool(re.fullmatch(r"\W+|(\W*|[A-Z]{3} ?)\d[\d., ]*\D*", cell[:60]))
 
 
 def _cell(table: Table, line: int, cell: str) -> list[float]:

@@ -19,7 +19,7 @@ _NOTES = r"\s*([%#].*\n\s*)*"
 _FORMATS: tuple[tuple[str, str, str, Callable[[File, str | None], Ties]], ...] = (
     ("GraphML", _XML + "graphml", ".graphml .xml", markup.read_graphml),
     ("GEXF", _XML + "gexf", ".gexf", markup.read_gexf),
-    ("GML", _NOTES + r"((creator|version)\b.*\s+)*graph\s*\[", ".gml", markup.read_gml),
+    ("GML", _NOTES + r"((creator|version)\b.*\n\s*)*graph\s*\[", ".gml", markup.read_gml),
     ("Pajek", _NOTES + r"\*(network|vertices)\b", ".paj", pajek.read_pajek),
     ("Matrix Market", r"\s*%+ ?MatrixMarket\b", "", matrix_market.read_matrix_market),
     ("UCINET's DL", r"\s*dl\b[\s,]*(n[rcm]?\s*[=\s]\s*\d|format|title)", ".dl", ucinet.read_dl),

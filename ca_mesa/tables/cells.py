@@ -6,9 +6,17 @@ import unicodedata
 
 COMMENT_MARKS = ("#", "%")
 # How R, pandas, Stata, databases and spreadsheets write that there is no value.
-MISSING = frozenset(("NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", ".", "#N/A"))
+MISSING = frozenset({
+    "NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", ".",
+    "#N/A", "#NULL!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!",
+})  # fmt: skip
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _ENDING = re.compile(r"(?<=\d)[.,]0+$|(?<=\w)\.$")
+
+
+def is_total(cell: str) -> bool:
+    """Whether a cell heads the sums that a spreadsheet puts below or beside a table."""
+    return heading_key(cell) in ("total", "totals", "sum", "grand_total")
 
 
 def is_missing(cell: str) -> bool:

@@ -17,12 +17,13 @@ _SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_CHARACTERS = 100_000
 _SAMPLE_LINES = 300
 _EXCEL_HINT = re.compile(r'\A"?sep=([^\w\n"])"?[,;\t]*$', re.I | re.M)
+_FENCE = re.compile(r"^```\w*$", re.M)  # around a table that was pasted from a chat
 _END = "\0"  # a last line of our own, which only a quote that is never closed can swallow
 
 
 def split_text(file: TextFile, separator: str | None = None) -> Table:
     """The file's cells. Unless it is given, the separator is the one that gives even rows."""
-    text = file.text
+    text = _FENCE.sub("", file.text) if file.text.startswith("```") else file.text
     if hint := _EXCEL_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
     separator = separator or _separator_of(text)

@@ -6,6 +6,7 @@ import functools
 import io
 import re
 import warnings
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING
 from ca_mesa.tables.archives import unpacked
 from ca_mesa.tables.delimited import split_text
 from ca_mesa.tables.errors import Source
-from ca_mesa.tables.table import Table
+from ca_mesa.tables.table import Table, check_shape
 from ca_mesa.tables.text import MAX_BYTES, TextFile, read_bytes
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ _BINARY = {
     "Stata": re.compile(rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01"),
     "Parquet": re.compile(rb"PAR1(?=.*PAR1\Z)", re.S),
 }
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^<>/]*>')
+_NOTES = re.compile(r"read ?me|notes?|about|codebook|licen[cs]e", re.I)  # sheets with no data
 _SAVE_AS = "save it as CSV or .xlsx"
 _BY_IGRAPH = 'in R, igraph::write_graph(igraph::read_graph(file, "{}"), "a.graphml", "graphml")'
 _BY_GEPHI = "open it in Gephi, and export the graph as GEXF"
@@ -128,10 +131,25 @@ class File(Source):
             if self.binary_format != "Excel":
                 read = pd.read_stata if self.binary_format == "Stata" else pd.read_parquet
                 return table_of(read(stream), self.name, first_row=1)
+            self._check_sheets()
             sheets = pd.read_excel(stream, None, header=None, dtype=object, keep_default_na=False)
         filled = [name for name, sheet in sheets.items() if sheet.size] or list(sheets)[:1]
+        if part is None:
+            filled = [name for name in filled if not _NOTES.fullmatch(name)] or filled
         sheet = sheets[filled[self.part(filled, part, "sheet")]]
         return Table.of(self.name, _texts(sheet), unit="row").without_blanks()
+
+    def _check_sheets(self) -> None:
+        """pandas fills in every cell up to a sheet's farthest one."""
+        from openpyxl.utils import column_index_from_string
+
+        if not self.content.startswith(b"PK"):
+            return
+        with zipfile.ZipFile(io.BytesIO(self.content)) as book:
+            for places in (_FILLED_CELL.findall(book.read(path)) for path in book.namelist()):
+                columns = {letters.decode() for letters, _ in places}
+                width = max(map(column_index_from_string, columns), default=0)
+                check_shape(self, max((int(n) for _, n in places), default=0), width, len(places))
 
 
 def table_of(frame: pd.DataFrame, name: str = "the table", first_row: int = 0) -> Table:

@@ -17,6 +17,12 @@ from ca_mesa.tables.texts import Texts
 MAX_CELLS = 100_000_000
 
 
+def check_shape(source: Source, n_rows: int, width: int, n_given: int) -> None:
+    """One long row or one stray cell must not make a small file fill the memory."""
+    if n_rows * width > min(MAX_CELLS, max(MAX_CELLS // 20, 50 * n_given)):
+        raise source.error(f"its {n_rows:,} rows of up to {width:,} cells are too many to hold")
+
+
 @dataclass(frozen=True, eq=False)
 class Table(Source):
     """Trimmed cells, each as its place in ``texts``. Titles and comments are still among them."""
@@ -37,9 +43,8 @@ class Table(Source):
         for row in rows:
             cells += row
             widths.append(len(row))
-        if len(widths) * (width := max(widths, default=0)) > MAX_CELLS:
-            shape = f"{len(widths):,} rows of up to {width:,} cells"
-            raise Source(name).error(f"{shape} are over the limit of {MAX_CELLS:,} cells")
+        width = max(widths, default=0)
+        check_shape(Source(name), len(widths), width, len(cells))
         texts, flat = Texts.encode(cells)
         if len(flat) != len(cells):
             raise Source(name).error("a cell holds a null character, and so is not plain text")

@@ -151,6 +151,8 @@ def test_the_actions_of_a_file(cells, answers, actions, read):
         (PLAIN + "2,3.5,a,1", "line 6: period must be a whole number"),
         (PLAIN + "2,3,a,0,5", "line 6: this row has more cells than the heading"),
         (PLAIN + "#2,3,a,1", "line 6: '#2' may be a name, or a row that is struck out"),
+        (PLAIN + "Total,6,,6.5", "line 6: this row holds totals"),
+        (PLAIN + '2,3,a,"0,5"', "line 5: payoff has decimal commas"),
         ("3,1,a,1\n" + PLAIN, "line 1: this looks like a choice"),
         (HEADING + "1,10,a,1\n1,20,b,1", "from period 10 to 20, and nobody by one"),
         (HEADING, "no rows below the heading"),

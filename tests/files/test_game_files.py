@@ -55,6 +55,8 @@ def test_a_game_in_a_workbook():
         ("apple,\nbanana,10\ncherry,5", "line 1: 'apple' has no payoff"),
         ("apple,NA\nbanana,10\ncherry,5", "line 1: 'NA' is no payoff"),
         ('apple,"1,000"\nbanana,10', "line 1: '1,000' is no payoff"),
+        ("arm,chance\n-,-\na,0.8\nb,0.7", "line 2: '-' is no payoff"),
+        ("apple,20\nbanana,10\nTotal,30", "line 3: this row holds totals"),
         ("slot,luck\n1,0.8\n2,0.75", "may hold payoffs, or number two alternatives"),
         ("0,5 1,5\n2,5 3,5", "may be one payoff or two"),
         ('NFG 1 R "t" { "A" "B" "C" } { 2 2 2 }', "3 players"),

@@ -4,6 +4,7 @@ import io
 import tarfile
 import zipfile
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -114,6 +115,9 @@ def test_a_plain_file_is_read_without_a_question(text, graph):
         ("source,target\nEU,NA\nNA,SA", {"missing": "name"}, "EU-NA NA-SA"),
         ("from,to\nann,bo\ncy,", {"missing": "no_link"}, "ann>bo cy"),
         ("from,to\nAnn,bo\nbo,ann", {"spelling": "merge"}, "Ann-bo"),
+        ("from,to\n1,2\n2,1E+00", {"spelling": "merge"}, "1-2"),
+        ("from,to\n1,2\n#REF!,1", {"missing": "no_link"}, "1>2"),
+        ("Class 3b\nid,f1,f2\na,b,c\nb,c,a\nc,b,", {"layout": "lists"}, "a-b a>c b-c"),
         ("from,to\n1,2.0\n2,1", {"spelling": "keep"}, "1>2.0 2>1"),
         ("from,to\nann,bo\n#metoo,ann", {"comments": "no"}, "ann>bo #metoo>ann"),
         ("from,to\nann,bo\n#cy,ann", {"comments": "yes"}, "ann>bo"),
@@ -174,6 +178,14 @@ def test_a_workbook_asks_for_its_sheet():
     answers = {"part": "Ties", "missing": "name"}
     network = answered(lambda **given: read(stream.getvalue(), "a.xlsx", **given), answers)
     assert shape(network) == drawn("1>NA 2>1")
+
+
+def test_a_stray_cell_or_a_long_row_does_not_fill_the_memory():
+    (book := openpyxl.Workbook()).active["XFD1000000"] = "oops"
+    book.save(stream := io.BytesIO())
+    for content in (stream.getvalue(), "1 2\n" * 5000 + "1 " * 5000):
+        with pytest.raises(ParameterError, match="too many to hold"):
+            read(content)
 
 
 def zipped(files):

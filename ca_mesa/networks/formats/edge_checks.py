@@ -55,10 +55,10 @@ def check_ends(heading: list[str], body: Table, first: int, layout: str | None) 
         raise body.doubt(reason + advice, "columns", values)
     is_word = (one | other) & ~texts.are_numbers
     wordy = is_word[codes[:, first]] | is_word[codes[:, first + 1]]
-    if 0 < wordy.sum() <= 2 < (~wordy).sum() and not wordy[:-2].any():
+    if 0 < wordy.sum() <= 2 < (~wordy).sum():
         row = " ".join(body.row(wordy.argmax())).strip()
         values = {called(heading, first, first + 1): "it is a link"}
-        reason = f"{row!r} has words where all other rows have numbers; delete it"
+        reason = f"{row!r} has words where all other rows have numbers; mend it"
         raise body.doubt(reason, "columns", values, body.lines[wordy.argmax()])
 
 

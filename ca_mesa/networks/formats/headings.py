@@ -51,6 +51,13 @@ def known_ends(cells: Sequence[str]) -> tuple[int, int] | None:
     return None
 
 
+def has_usual_words(cells: Sequence[str]) -> bool:
+    """As in node a, node b; or in name, f1, f2."""
+    are_usual = [bool(_NODE_WORD.fullmatch(heading_key(cell))) for cell in cells[:2]]
+    are_numbered = [cell[-1:] for cell in cells[1:3]] == ["1", "2"]
+    return len(cells) > 1 and are_usual[0] and (are_usual[1] or are_numbered)
+
+
 def direction_in(one: str, other: str) -> Says:
     """What the headings of the two ends say. Given the other way round, they still say it."""
     pair = _word(one), _word(other)
@@ -134,8 +141,7 @@ def _is_heading(table: Table) -> bool:
     )
     is_letters = all(len(cell) == 1 for cell in cells[:2] + table.row(1)[:2])
     is_like_the_rest = re.sub(r"\d+", "", cells[0]) == re.sub(r"\d+", "", table.row(1)[0])
-    is_usual = all(_NODE_WORD.fullmatch(heading_key(cell)) for cell in cells[:2])
-    if over_numbers.any() or (is_usual and not is_letters and not is_like_the_rest):
+    if over_numbers.any() or (has_usual_words(cells) and not is_letters and not is_like_the_rest):
         return True
     names = " and ".join(map(repr, cells[:2]))
     reason = f"{names} appear nowhere else, so this may be a heading or a link"
@@ -160,7 +166,7 @@ def _lacks_corner(table: Table, reading: Reading) -> bool:
     if not table.texts.are_numbers[body[:, 0]].all() or not body[:, -1].all():
         return False
     if table.texts.are_numbers[body[:, 1]].any():
-        values = {"yes": "the last column has none"} | meanings("heading", "short")
+        values = meanings("heading", "short") | {"yes": "the last column has none"}
         raise table.doubt("the heading is one cell short", "heading", values, table.lines[0])
     return True
 

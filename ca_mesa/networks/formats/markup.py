@@ -68,7 +68,7 @@ def read_gexf(file: File, part: str | None) -> Ties:
 def read_gml(file: File, part: str | None) -> Ties:
     file.refuse_options("one network", part=part)
     # Unless the file says multigraph, networkx refuses a repeated edge.
-    text = re.sub(r"^\s*multigraph\s+\d", "", file.as_text.text, flags=re.M)
+    text = re.sub(r"^[ \t]*multigraph\s+\d", "", file.as_text.text, flags=re.M)
     text = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text, count=1)
     return _ties_of(nx.parse_gml(text, label="id"))
 

@@ -1,6 +1,7 @@
 """An adjacency matrix in a table, with or without names above it and beside it."""
 
 import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,10 @@ from ca_mesa.networks.formats.matrix_shapes import (
 from ca_mesa.networks.formats.names import tie_values
 from ca_mesa.networks.formats.ties import Ties, matrix_ties, plain
 from ca_mesa.networks.options import Reading
-from ca_mesa.tables.cells import heading_key
+from ca_mesa.tables.cells import heading_key, is_total
 from ca_mesa.tables.table import Table
 
 _ID = re.compile(r"|id|name|node|actor|person|\w+_id")
-_TOTALS = ("total", "totals", "sum", "grand_total")
 
 
 def read_matrix(table: Table, reading: Reading) -> Ties | None:
@@ -101,9 +101,9 @@ def _names(table: Table, names: list[str]) -> list[str]:
     if "" in names:
         raise table.error("a row or a column of the matrix has no name")
     if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
+        twice = Counter(names).most_common(1)[0][0]
         raise table.error(f"two rows, or two columns, are called {twice!r}")
-    if names and heading_key(names[-1]) in _TOTALS:
+    if names and is_total(names[-1]):
         raise table.error(f"{names[-1]!r} would be a node; delete the totals")
     return names
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.networks.options import Reading, meanings
-from ca_mesa.tables.cells import plain_spelling
+from ca_mesa.tables.cells import number_in, plain_spelling
 from ca_mesa.tables.table import Table
 
 NOBODY = frozenset(("None", "none", "-", "?", "-1", "-9", "-99", "-999"))
@@ -79,7 +79,11 @@ def _spelt_alike(body: Table, names: list[str], reading: Reading) -> tuple[list[
 
 
 def _key(name: str) -> str:
-    if len(name) == 1 or (name.isascii() and name.isdecimal() and name[0] != "0"):
+    if name.isascii() and (len(name) == 1 or (name.isdecimal() and name[0] != "0")):
         return name
     plain = " ".join(plain_spelling(name).split())
-    return plain.lstrip("0") or "0" if plain.isdecimal() else plain
+    if "e+" in plain and (number := number_in(plain)) is not None:  # as spreadsheets shorten one
+        return f"{number:.15g}"
+    if plain.isdecimal():
+        return plain.lstrip("0") or "0"
+    return name if len(name) == 1 else plain

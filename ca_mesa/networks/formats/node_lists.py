@@ -1,6 +1,8 @@
 """A row for each node, and then all whom it names: nominations, or an adjacency list."""
 
+import itertools
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -52,15 +54,13 @@ def _columns_of_names(heading: list[str], body: Table) -> list[int]:
         return places
     owners = set(body.spelt(np.flatnonzero(used(body, body.codes[:, places[0]]))))
     stems = [re.sub(r"[\W\d_]+", "", cell.casefold()) for cell in heading]
-    fitting = [
-        place
-        for place in places[1:]
-        if stems.count(stems[place]) > 1
-        or (
-            max(map(stems.count, stems)) == 1
-            and any(owners.intersection(names_within(cell)) for cell in body.column(place))
-        )
-    ]
+    counts = Counter(stems)
+    if len(counts) < len(stems):  # as friend 1, friend 2
+        fitting = [place for place in places[1:] if counts[stems[place]] > 1]
+    else:
+        named = (map(names_within, body.column(place)) for place in places[1:])
+        are_fitting = (any(map(owners.intersection, cells)) for cells in named)
+        fitting = list(itertools.compress(places[1:], are_fitting))
     if fitting == places[1:]:
         return places
     odd = next(place for place in places[1:] if place not in fitting)

@@ -14,7 +14,7 @@ from ca_mesa.tables.table import Table
 
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b.*(?:\n%\s*(\d+) (\d+)(?: (\d+))?\s*$)?", re.M)
 _DIRECTED = re.compile(
-    r"^\W*(un)?directed\W*$|"
+    r"^[^\w\n]*(un)?directed[^\w\n]*$|"
     r"(?<!not )(?<!not a )(?<!-)\b(un)?directed (?:\w+ ){0,2}(?:graph|network)",
     re.I | re.M,
 )

@@ -4,7 +4,7 @@ import dataclasses
 import re
 
 from ca_mesa.networks.formats.edge_lists import read_edge_list
-from ca_mesa.networks.formats.headings import known_heading, split_off_heading
+from ca_mesa.networks.formats.headings import has_usual_words, known_heading, split_off_heading
 from ca_mesa.networks.formats.matrices import read_matrix
 from ca_mesa.networks.formats.node_lists import read_node_lists
 from ca_mesa.networks.formats.preamble import without_comments, without_titles
@@ -15,7 +15,7 @@ from ca_mesa.tables.delimited import split_text
 from ca_mesa.tables.formats import File
 from ca_mesa.tables.table import Table
 
-_LINK_DATA = re.compile(r"([ ,;\t])\{(?:'.*)?\}$", re.M)  # as networkx's write_edgelist adds it
+_LINK_DATA = re.compile(r"^([^{\n]*[ ,;\t])\{(?:'.*)?\}$", re.M)  # networkx's write_edgelist
 _WEIGHT_IN_DATA = re.compile(r"'weight': (?:np\.\w+\()?([-+.\de]+)")
 _LAST_WORDS = re.compile(r"(?<=\d)[ \t]+# .*")  # a comment at the end of a line of numbers
 
@@ -30,8 +30,10 @@ def read_table(file: File, reading: Reading) -> Ties:
         declared = dataclasses.replace(declared, layout="edges", is_bare=True)
     layout = reading.layout or declared.layout or ("lists" if file.suffix == ".adjlist" else None)
     notes: list[str] = []
-    if not table.has_heading and reading.heading != "no" and layout != "lists":
-        table, notes = without_titles(table)
+    if not table.has_heading and reading.heading != "no":
+        below, skipped = without_titles(table)
+        if layout != "lists" or has_usual_words(below.row(0)):  # a list may be one name alone
+            table, notes = below, skipped
     ties = None
     if layout in ("matrix", "two_mode_matrix"):
         names = {name: getattr(reading, name) for name in ("columns", "missing", "spelling")}
@@ -71,7 +73,7 @@ def _cells(file: File, reading: Reading) -> tuple[Table, int | None]:
 
         def weight(data: re.Match[str]) -> str:
             found = _WEIGHT_IN_DATA.search(data[0])
-            return data[1] + (found[1] if found else "1") if has_weights else ""
+            return data[1] + (found[1] if found else "1") * has_weights
 
         text, count = _LINK_DATA.subn(weight, text)
         n_columns = 2 + has_weights if count else None

@@ -33,7 +33,7 @@ def read_dl(file: File, part: str | None) -> Ties:
     head = text[: len(text) - len(data)].lower()
     keywords = dict(re.findall(r"\b(n[rcm]?|format|diagonal)\s*[=\s]\s*(\w+)", head)[::-1])
     names = {
-        kind: _words(re.sub(r"(?im)(row |col\w* )?labels\s+embedded|^\s*format\b.*", "", listed))
+        kind: _words(re.sub(r"(?im)(row |col\w* )?labels\s+embedded|^ *format\b.*", "", listed))
         for kind, listed in lists.items()
     }
     n_rows, n_columns = (int(keywords.get(k) or keywords.get("n") or 0) for k in ("nr", "nc"))
@@ -52,7 +52,7 @@ def read_dl(file: File, part: str | None) -> Ties:
         for other in ("col", "row")
     ]
     if form in _LISTS:
-        block = re.split(r"^\s*!\s*$", data, flags=re.M)[at]
+        block = re.split(r"^ *! *$", data, flags=re.M)[at]
         is_two_mode = form.endswith("2")
         columns = list(columns) if is_two_mode else (rows := rows or columns)
         pairs, weights = _listed(block, form, (rows, columns), (n_rows, n_columns), any(embedded))
