@@ -186,7 +186,9 @@ def step(words: str, *command: "str | Path", cwd: "Path | None" = None) -> None:
         say(f"\r{'':{width}}\r", end="")
     if process.returncode:
         say("\n".join(lines[-40:]))
-        sys.exit("The set-up stopped there. It needs the internet, and goes on at the next start.")
+        sys.exit(
+            "The set-up stopped, and goes on at the next start. Installing needs the internet."
+        )
     say(f"  done in {time.monotonic() - started:.0f} s")
 
 

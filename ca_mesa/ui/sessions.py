@@ -7,6 +7,7 @@ from typing import Any
 import solara.server.starlette as solara_server
 from solara.server import kernel_context, settings
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.websockets import WebSocket
 
@@ -30,7 +31,11 @@ class Sessions:
             )
             return notice(503, "The app is full", words, {"Refresh": "5", "Retry-After": "5"})
         settings.main.root_path = request.scope["root_path"]  # or a visitor's headers could say
-        response = await solara_server.root(request)
+        try:
+            response = await solara_server.root(request)
+        except HTTPException:
+            words, home = "The app has no page at this address.", f"{settings.main.root_path}/"
+            return notice(404, "No such page", words, link=("Go to the first page", home))
         prefix = json.dumps(settings.main.root_path).replace("<", r"\u003c")
         script = f"<script>({_SCRIPT})({prefix})</script></head>"
         response.body = response.body.replace(b"</head>", script.encode(), 1)

@@ -93,14 +93,22 @@ def _is_private(host: str) -> bool:
     return host in ("localhost", "::1") or host.startswith(("127.", "169.254."))
 
 
-def notice(status: int, title: str, words: str, headers: dict[str, str] | None = None) -> ASGIApp:
-    """A plain page that says why the app is not shown."""
+def notice(
+    status: int,
+    title: str,
+    words: str,
+    headers: dict[str, str] | None = None,
+    link: tuple[str, str] | None = None,
+) -> ASGIApp:
+    """A plain page that says why the app is not shown. A link is its words and address."""
     page = (
         "<!doctype html><html lang=en><meta name=viewport content='width=device-width'>"
         f"<title>{html.escape(title)}</title><link rel=icon href=data:,>"
         "<body style='font:1.1rem/1.5 system-ui,sans-serif;max-width:34rem;margin:15vh auto;"
         f"padding:1rem'><h1>{html.escape(title)}</h1><p>{html.escape(words)}</p>"
     )
+    if link:
+        page += f'<p><a href="{html.escape(link[1])}">{html.escape(link[0])}</a></p>'
     return HTMLResponse(page, status, headers)
 
 

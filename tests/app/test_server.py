@@ -128,6 +128,12 @@ def proxied(tmp_path_factory):
         yield address, public
 
 
+def test_an_unknown_address_leads_to_the_first_page(proxied):
+    response = get(proxied[0], "/herds/nowhere")
+    assert response.status == 404
+    assert '<a href="/herds/">' in response.text
+
+
 def test_past_the_limit_a_page_says_so_and_opens_when_there_is_room(proxied, browser):
     address, _ = proxied
     with browser.new_page() as page, session(address) as first, session(address) as second:
