@@ -97,6 +97,12 @@ def _parse_number(text: str) -> int | float | str:
 
 @dataclass(frozen=True)
 class Whole:
+    """The whole numbers from ``least`` to ``most``, as the values that a parameter may take.
+
+    >>> Whole(1, 9).clean("patience", 3.0)
+    3
+    """
+
     least: int
     most: int
     kind = int
@@ -115,9 +121,15 @@ class Whole:
 
 @dataclass(frozen=True)
 class Real:
+    """The numbers from ``least`` to ``most``. A round bracket in ``ends`` leaves that end out.
+
+    >>> print(Real(0, 1, "(]"))
+    a number in (0, 1]
+    """
+
     least: float
     most: float
-    ends: str = "[]"  # as in interval notation
+    ends: str = "[]"
     kind = float
 
     def __str__(self) -> str:

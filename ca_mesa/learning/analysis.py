@@ -61,7 +61,15 @@ class Analysis:
 
 
 def analyse(game: Any, n_learners: int = 10) -> Analysis:
-    """``n_learners`` is the size of the group in a game with spillover."""
+    """Find a game's equilibria, which are efficient or risk dominant, and its tipping point.
+
+    Args:
+        game: A name, a payoff table, a file or a ``Game``.
+        n_learners: The size of the group, in a game with spillover.
+
+    >>> analyse([[4, 0], [3, 3]]).tipping_point
+    0.75
+    """
     game, size = as_game(game), Whole(2, 10**9).clean("n_learners", n_learners)
     tables = [np.array(table) for table in game.tables(size)]
     own, other, efficient = tables[0], tables[-1].T, tuple(game.efficient(size))

@@ -18,11 +18,21 @@ Matrix = tuple[tuple[float, ...], ...]
 
 @dataclass(frozen=True)
 class Game:
-    """``payoffs[a][b]`` is what action a earns against b. A plain list makes *alternatives*.
+    """What there is to choose from, and what it pays.
 
-    With ``column_payoffs``, indexed alike, the two players differ. With ``spillover``, each
-    player of action a adds that much to the payoff of all whom it meets, and to its own. In a
-    ``lottery``, the payoffs are chances of winning 1.
+    Args:
+        payoffs: ``payoffs[a][b]`` is what action a earns against b. A plain list makes
+            *alternatives*, which pay the same whatever others do.
+        actions: Their names; default: A, B and so on.
+        column_payoffs: The column player's, indexed alike, if the two players differ.
+        column_actions: The names of the column player's actions.
+        spillover: With a plain list, what each player of an action adds to the payoff of all
+            whom it meets, and to its own.
+        lottery: Whether the plain list holds chances of winning 1.
+        name: What tables and figures call it.
+
+    >>> Game([[4, 0], [3, 3]], ["stag", "hare"]).efficient()
+    [(0, 0)]
     """
 
     payoffs: Any
