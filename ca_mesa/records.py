@@ -45,7 +45,8 @@ def run_columns(owner: type) -> dict[str, type]:
 def record_dtype(owner: type) -> "np.dtype[np.void]":
     import numpy as np
 
-    return np.dtype([(name, m.kind) for name, m in measures_of(owner).items()], align=True)
+    # Packed, since records are compared as bytes and a copy would not keep the padding.
+    return np.dtype([(name, m.kind) for name, m in measures_of(owner).items()])
 
 
 def read_only(array: Array) -> Array:

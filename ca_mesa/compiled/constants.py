@@ -1,10 +1,12 @@
-"""What Numba builds into a function's machine code, and never looks up again."""
+"""What a user's function reads from outside itself. Numba builds all that into machine code."""
 
 import contextlib
 import pickle
-from collections.abc import Hashable
-from types import CodeType, ModuleType
+from collections.abc import Callable, Hashable, Iterable
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+_LIBRARIES = ("builtins", "math", "numba", "numpy", "random", "scipy")
 
 
 def constants_of(function: Any) -> Hashable:
@@ -16,26 +18,57 @@ def constants_of(function: Any) -> Hashable:
     >>> constants_of(scaled) == before
     False
     """
-    names = _names(function.__code__)
-    values = [function.__globals__[name] for name in names if name in function.__globals__]
-    for cell in function.__closure__ or ():
-        with contextlib.suppress(ValueError):  # not yet assigned
-            values.append(cell.cell_contents)
-    modules = set()
-    for value in values:  # the list grows, since settings.RATE is a constant too
-        if isinstance(value, ModuleType) and value not in modules:
-            modules.add(value)
-            values.extend(vars(value)[name] for name in names if name in vars(value))
-    return function, function.__code__, *map(_key, values)
+    return function, function.__code__, *map(key_of, _values_read(function))
 
 
-def _names(code: CodeType) -> list[str]:
-    inner = (_names(one) for one in code.co_consts if isinstance(one, CodeType))
-    return [*code.co_names, *(name for names in inner for name in names)]
-
-
-def _key(value: Any) -> Hashable:
+def key_of(value: Any) -> Hashable:
+    """Of a value as it now is."""
     if not callable(value) and not isinstance(value, ModuleType):
         with contextlib.suppress(pickle.PicklingError, TypeError, AttributeError):
             return pickle.dumps(value)
     return value if callable(value) and isinstance(value, Hashable) else id(value)
+
+
+def reachable(functions: Iterable[Any], members: Callable[[str], Iterable[Any]]) -> list[Any]:
+    """These, and the user's others that they may call. ``members`` looks a method's name up."""
+    found = list(dict.fromkeys(functions))
+    for function in found:  # the list grows
+        methods = (one for name in names_in(function.__code__) for one in members(name))
+        for one in (*_values_read(function), *methods):
+            if isinstance(one, FunctionType) and is_users(one) and one not in found:
+                found.append(one)
+    return found
+
+
+def is_users(thing: Any) -> bool:
+    """Whether it is a function, class or module that Numba has no version of."""
+    if not isinstance(thing, ModuleType | FunctionType | type):
+        return False
+    home = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
+    return home.partition(".")[0] not in _LIBRARIES
+
+
+def with_inner(code: CodeType) -> list[CodeType]:
+    """The code, and that of its comprehensions and inner functions."""
+    inner = (const for const in code.co_consts if isinstance(const, CodeType))
+    return [code, *(found for one in inner for found in with_inner(one))]
+
+
+def names_in(code: CodeType) -> list[str]:
+    """The globals and attributes that it mentions."""
+    return [name for one in with_inner(code) for name in one.co_names]
+
+
+def _values_read(function: Any) -> list[Any]:
+    names = names_in(function.__code__)
+    values = [function.__globals__[name] for name in names if name in function.__globals__]
+    for cell in function.__closure__ or ():
+        with contextlib.suppress(ValueError):  # not yet assigned
+            values.append(cell.cell_contents)
+    holders = set()
+    for value in values:  # the list grows, since settings.RATE is a constant too
+        is_holder = isinstance(value, ModuleType | type) and not hasattr(value, "stages")
+        if is_holder and is_users(value) and value not in holders:
+            holders.add(value)
+            values.extend(vars(value)[name] for name in names if name in vars(value))
+    return values

@@ -15,7 +15,7 @@ from bytecode import Bytecode, CellVar, Instr
 from numba.core import compiler, compiler_machinery, ir, untyped_passes
 from numba.extending import overload
 
-from ca_mesa.compiled.reads import is_users, names_in
+from ca_mesa.compiled.constants import is_users, names_in
 
 SETTER = "="  # `x.name = value` becomes a call to x's method `name=`, which sees the value's type
 
@@ -36,7 +36,7 @@ class Translator:
     def translate(self, function: Any) -> Any:
         if function in self.compiled:
             return self.compiled[function]
-        code, names = function.__code__, names_in(function.__code__)
+        code, names = function.__code__, set(names_in(function.__code__))
         old_cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         if "__class__" in old_cells:
             code = self._without_super(code, old_cells["__class__"].cell_contents)
@@ -45,7 +45,12 @@ class Translator:
         copy = types.FunctionType(
             code, scope, function.__name__, function.__defaults__, tuple(cells.values())
         )
-        options = {"boundscheck": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+        options = {
+            "boundscheck": True,
+            "error_model": "python",
+            "no_cpython_wrapper": True,
+            "no_cfunc_wrapper": True,
+        }
         self.compiled[function] = numba.njit(copy, pipeline_class=_Pipeline, **options)
         for name in names & function.__globals__.keys():
             scope[name] = self._value(function.__globals__[name], names, ())
@@ -71,7 +76,7 @@ class Translator:
 
     def _without_super(self, code: types.CodeType, owner: type) -> types.CodeType:
         """Numba cannot read the instructions of ``super()``."""
-        listing = Bytecode.from_code(code)
+        listing: Any = Bytecode.from_code(code)
         kept: list[Any] = []
         call: Instr | None = None
         for item in listing:
@@ -81,7 +86,8 @@ class Translator:
             elif call is None or not is_instruction:
                 kept.append(item)
             elif item.name in ("LOAD_SUPER_ATTR", "LOAD_METHOD", "LOAD_ATTR"):
-                where, own = {"location": item.location}, code.co_varnames[0]
+                where: dict[str, Any] = {"location": item.location}
+                own = code.co_varnames[0]
                 if own in code.co_cellvars:
                     kept.append(Instr("LOAD_DEREF", CellVar(own), **where))
                 else:

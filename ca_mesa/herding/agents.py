@@ -242,7 +242,7 @@ class Chooser(StagedAgent):
     @property
     def log_odds(self) -> NDArray[np.float64]:
         """For each object, the log-odds in nats that it is of high quality."""
-        return read_only(direct(acts.log_odds)(self._state, self.index, self._sees_tables_live()))
+        return self._read(acts.log_odds)
 
     @property
     def beliefs(self) -> NDArray[np.float64]:
@@ -250,7 +250,7 @@ class Chooser(StagedAgent):
         if self._schedule.acting is None:
             return read_only(as_probabilities(self.log_odds))  # type: ignore[no-any-return]
         # NumPy rounds in its own way, and a rule must read the same bits as when it is compiled.
-        return read_only(direct(acts.beliefs)(self._state, self.index, self._sees_tables_live()))
+        return self._read(acts.beliefs)
 
     # For looking
 
@@ -276,9 +276,13 @@ class Chooser(StagedAgent):
             self.model._show_tables()
         return is_live
 
+    def _read(self, kernel: Any) -> NDArray[np.float64]:
+        row: NDArray[np.float64] = direct(kernel)(self._state, self.index, self._sees_tables_live())
+        return read_only(row)
+
     def _take_kind(self, model: CumulativeAdvantage, index: int) -> None:
         kind = model._engine.seat(index, type(self))
-        own, numbers = vars(self), model._state.memory[index]
+        own, numbers = self.__dict__, model._state.memory[index]
         own["_kind"] = kind
         if kind.cls:
             own["_runs_compiled"] = runs_compiled(kind)

@@ -46,7 +46,8 @@ class HerdingEngine(Engine):
         network = network_of(p) if network is None else network
         self.makers = makers_in(p.chooser_class, p.n_choosers)
         self.maker_of = _seating(p, self.makers, network)
-        self.kinds, self.kind_columns = list(p.kinds), tuple(p.kind_columns)
+        self.kinds: list[Kind] = list(p.kinds)
+        self.kind_columns = tuple(p.kind_columns)
         kind_numbers = np.array([self.kinds.index(kind_made_by(m)) for m in self.makers], np.int32)
         is_bayesian = np.array([kind.is_bayesian for kind in self.kinds])[kind_numbers]
         state = start.initial_state(p, network, is_bayesian[self.maker_of], explainable=explainable)
@@ -89,7 +90,9 @@ class HerdingEngine(Engine):
         stock, everyone = ROUND.stages[stage].act, self._rules()
         kernels = {rules.stages.get(_METHODS[stage], stock) for rules in everyone} or {stock}
         whose = (
-            Call(acts.by_kind, (lo, hi, stage)) if len(kernels) > 1 else Call(*kernels, (lo, hi))
+            Call(acts.by_kind, (lo, hi, stage))
+            if len(kernels) > 1
+            else Call(kernels.pop(), (lo, hi))
         )
         asks_again = stage == RECHOOSE and everyone and self.state.rules[CHOOSE_AGAIN].any()
         return [whose, *[Call(acts.choose_again, (lo, hi))] * bool(asks_again)]
@@ -120,11 +123,11 @@ class HerdingEngine(Engine):
         s = self.state
         if self._is_all_compiled:  # and so cannot go two ways from one seed
             return s.edits
-        return s.edits + sum(map(zlib.crc32, (s.choice, s.success, s.stayed, s.memory)))
+        return s.edits + sum(zlib.crc32(a.data) for a in (s.choice, s.success, s.stayed, s.memory))
 
     def seat(self, index: int, cls: type) -> Kind:
         """A chooser of this class takes a place. Its memory is new, unless its kind was there."""
-        s, present = self.state, self.kinds[self.state.kind_of[index]]
+        s, present = self.state, self.kinds[int(self.state.kind_of[index])]
         if present.cls is cls or (kind := kind_of(cls)) is present:
             return present
         if kind.is_bayesian and not s.has_store:

@@ -159,16 +159,16 @@ class TurnWatcher:
         self.choice, self.after = self.chooser.choice, self._log_odds()
         with np.errstate(invalid="ignore"):
             beliefs = [read_only(as_probabilities(nats)) for nats in (self.before, self.after)]
-        self.belief_before, self.belief_after = beliefs
+        self.belief_before, self.belief_after = before, after = beliefs
         why = " ".join([getattr(self, f"_{self.stage}")(), *self._changes_in_memory()])
         if self.overridden:
             why += f" (It has its own {self.stage} method.)"
-        return Turn(self.chooser, self.round, self.stage, self.choice, *beliefs, why)
+        return Turn(self.chooser, self.round, self.stage, self.choice, before, after, why)
 
     def _log_odds(self) -> NDArray[np.float64]:
         chooser = self.chooser
         unknown = np.full(chooser.model.n_objects, np.nan)
-        return chooser.log_odds if chooser._kind.is_bayesian else unknown  # type: ignore[no-any-return]
+        return chooser.log_odds if chooser._kind.is_bayesian else unknown
 
     def _changes_in_memory(self) -> list[str]:
         changes = []

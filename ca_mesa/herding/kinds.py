@@ -8,10 +8,10 @@ import math
 import re
 import sys
 import types
-from collections.abc import Iterator
-from typing import Annotated, Any, get_args, get_origin
+from collections.abc import Iterable, Iterator
+from typing import Any, get_args
 
-from ca_mesa.compiled.reads import Reads
+from ca_mesa.compiled.constants import constants_of, key_of, names_in, reachable
 from ca_mesa.domains import Domain, Real, Whole, YesOrNo
 from ca_mesa.herding.memory import Memory
 from ca_mesa.parameters import Declaration
@@ -21,6 +21,7 @@ _ANY: dict[type, Domain] = {
     int: Whole(-(2**53), 2**53),
     bool: YesOrNo(),
 }
+_CONSTANTS = (int, float, str, tuple, types.FunctionType)
 _TRUST = {"epsilon0", "epsilon1", "stay_weight", "leave_weight"}
 _ASSUMPTIONS = {"p_low", "p_high", "n_high", "success_weight", "failure_weight"}
 
@@ -88,10 +89,9 @@ class ClassKind(Kind):
             for name in (*cls.stages, "start")
             if unwrapped(getattr(cls, name)) is not unwrapped(getattr(self.stock, name))
         )
-        self._reads = self.reads(*self.own_methods)
-        for base in self.bases:
-            self._reads.watch(functools.partial(_public_members, base))
-        names = self._reads.names
+        self._compiled_in = self._reachable(self.own_methods) if self.is_compiled else []
+        self._as_read = self._as_it_stands()
+        names = self.names_in(*self.own_methods)
         # Plain Python can be patched, and reach anything by ways that cannot be followed.
         observes = not self.is_compiled or "observe" not in self.own_methods or "observe" in names
         self.uses_trust = (self.is_bayesian and observes) or not names.isdisjoint(_TRUST)
@@ -108,13 +108,30 @@ class ClassKind(Kind):
                 return found if base in self.bases and not is_stock else None
         return None
 
-    def reads(self, *methods: str) -> Reads:
-        """All that these methods can reach."""
-        return Reads([f for name in methods for f in self._functions(name)], self._functions)
+    def names_in(self, *methods: str) -> set[str]:
+        """All that these methods mention, or any function that they can reach."""
+        return {name for one in self._reachable(methods) for name in names_in(one.__code__)}
 
     def is_stale(self) -> bool:
-        """Whether the class, or anything that it reads, has been edited since."""
-        return self._reads.have_changed()
+        """Whether the class, or anything that is compiled into it, has been edited since."""
+        return self._as_it_stands() != self._as_read
+
+    def _as_it_stands(self) -> list[Any]:
+        members = [
+            (
+                name,
+                key_of(value)
+                if isinstance(value, _CONSTANTS) or hasattr(value, "dtype")
+                else id(value),
+            )
+            for base in self.bases
+            for name, value in vars(base).items()
+            if not name.startswith(("__", "_kept"))
+        ]
+        return [*members, *map(constants_of, self._compiled_in)]
+
+    def _reachable(self, methods: Iterable[str]) -> list[Any]:
+        return reachable([f for name in methods for f in self._functions(name)], self._functions)
 
     def _functions(self, name: str) -> Iterator[Any]:
         for base in self.bases:
@@ -132,7 +149,7 @@ class ClassKind(Kind):
                     continue
                 if isinstance(hint, str):
                     hint = eval(hint, vars(sys.modules[base.__module__]))
-                kind, *extras = get_args(hint) if get_origin(hint) is Annotated else (hint,)
+                kind, *extras = get_args(hint) if hasattr(hint, "__metadata__") else (hint,)
                 if kind in (float, int, bool):
                     domain = next((e for e in extras if hasattr(e, "clean")), _ANY[kind])
                     help = next((e for e in extras if isinstance(e, str)), f"{self.name}'s {name}")
@@ -143,7 +160,7 @@ def kind_of(cls: Any) -> Kind:
     """The same object until the class is edited, so that it is compiled only once."""
     if cls is None or "stages" in vars(cls):
         return PAPERS
-    known = vars(cls).get("_kept", _Kept()).kind
+    known: Kind | None = vars(cls).get("_kept", _Kept()).kind
     if known is None or known.is_stale():
         known = ClassKind(cls)
         cls._kept = _Kept(known)
@@ -165,7 +182,3 @@ def unwrapped(member: Any) -> Any:
     while hasattr(member, "_turn_in"):
         member = member.__wrapped__
     return member
-
-
-def _public_members(cls: type) -> tuple[Any, ...]:
-    return tuple(item for item in vars(cls).items() if not item[0].startswith(("__", "_kept")))

@@ -114,13 +114,13 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
         if self._shown != (moment := (self._state.round, self._schedule.stage)):
             self._engine.show_everything()
             direct(acts.show_tables)(self._state)
-            vars(self).update(_shown=moment, _shown_favourites=super().favourites)
+            self.__dict__.update(_shown=moment, _shown_favourites=super().favourites)
 
     def _begin_stage(self, stage: int) -> None:
         self._engine.allow_own_rules()
         direct(acts.show)(self._state, stage, False)
         overriders, engine = self._schedule.overriders(), self._engine
-        vars(self)["_shown"] = None
+        self.__dict__["_shown"] = None
         if (
             overriders[stage]
             or (stage == RECHOOSE and overriders[CHOOSE])
@@ -143,14 +143,14 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
         if any("start" in kind.own_methods for kind in self._engine.kinds):
             self._start(*self.choosers)
             self._engine.measure()
-            vars(self).pop("_record", None)
+            self.__dict__.pop("_record", None)
         self._has_started = True
 
     def _start(self, *choosers: Chooser) -> None:
         s, schedule = self._state, self._schedule
         if not schedule.round_is_open:
             direct(acts.show)(s, CHOOSE, False)
-            vars(self)["_shown"] = None
+            self.__dict__["_shown"] = None
             self._show_tables()
         for chooser in choosers:
             schedule.act(chooser, chooser.start)

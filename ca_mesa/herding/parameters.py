@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -142,7 +143,7 @@ class Parameters(Shape):
         if parameters.max_rounds <= most_rounds:
             return parameters
         if "max_rounds" not in given and most_rounds >= (parameters.change_round or 1):
-            return cls(**values | {"max_rounds": most_rounds})
+            return dataclasses.replace(parameters, max_rounds=most_rounds)
         reason = f"must be at most {most_rounds:,} with this many neighbours and these chances"
         raise refuse("max_rounds", parameters.max_rounds, f"{reason}, or log-odds could overflow")
 

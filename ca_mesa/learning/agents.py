@@ -53,7 +53,7 @@ class Learner(StagedAgent):
 
     @property
     def actions(self) -> tuple[str, ...]:
-        return self.model._engine.game.roles[self.index % self._state.n_roles]
+        return tuple(self.model._engine.game.roles[self.index % self._state.n_roles])
 
     @property
     def choice(self) -> int:

@@ -20,7 +20,7 @@ class LearningView(Outcomes, View[Parameters]):
     @property
     def shares(self) -> NDArray[np.float64]:
         """Each action's mean chance, in the order of ``share_names``."""
-        return read_only(self._state.measured_shares[0].copy())
+        return read_only(self._state.measured_shares.flatten())
 
     @property
     def share_names(self) -> list[str]:

@@ -39,7 +39,7 @@ class StagedAgent(mesa.Agent):
 
     def __init__(self, model: Any, *args: Any, **kwargs: Any) -> None:
         """Take the model's first vacant seat."""
-        own, schedule = vars(self), model._schedule
+        own, schedule = self.__dict__, model._schedule
         if not isinstance(self, schedule.agent_class):
             raise TypeError(f"a {type(self).__name__} has no place in a {type(model).__name__}")
         own["index"], own["_state"] = schedule.seat(self), model._state

@@ -67,7 +67,9 @@ class StagedModel(SteppedModel[Report]):
         classes = None if keyword in declared else parameters.pop(keyword, self._agent_class)
         p = self._replayed_parameters or self._settings.checked(**parameters, rng=rng)
         engine = self._engine_class(p)
-        vars(self).update(_engine=engine, _state=engine.state, _trail=array.array("q"), _forks=[])
+        self.__dict__.update(
+            _engine=engine, _state=engine.state, _trail=array.array("q"), _forks=[]
+        )
         self._schedule = Schedule(self._agent_class, len(engine.network))
         super().__init__(p.run_seed)
         reporters = model_reporters, agent_reporters, agenttype_reporters
@@ -110,7 +112,9 @@ class StagedModel(SteppedModel[Report]):
     def __setattr__(self, name: str, value: Any) -> None:
         if name in ("steps", "running", "max_rounds"):  # which a replay follows
             return object.__setattr__(self, name, value)
-        if "_engine" in vars(self) and name in dict(getattr(self.parameters, "class_values", ())):
+        if "_engine" in self.__dict__ and name in dict(
+            getattr(self.parameters, "class_values", ())
+        ):
             raise AttributeError(f"{name} is each agent's own: set it on them")
         super().__setattr__(name, value)
 
@@ -148,7 +152,7 @@ class StagedModel(SteppedModel[Report]):
         4
         """
         to_round = Whole(0, len(self._trail)).clean("to_round", to_round)
-        guard, present = self._guard, dict(vars(self))
+        guard, present = self._guard, dict(self.__dict__)
         if guard.thread:
             raise SteppingError("a model can be rewound only between steps")
         if guard.changed_after < to_round:
@@ -165,15 +169,15 @@ class StagedModel(SteppedModel[Report]):
                     raise _cannot_rewind(to_round, "A list, dict or array was changed by hand.")
             self._replay(present, to_round, strictly=True)
         except BaseException:
-            vars(self).clear()
-            vars(self).update(present)
+            self.__dict__.clear()
+            self.__dict__.update(present)
             raise
 
     def _replay(self, present: dict[str, Any], to_round: int, *, strictly: bool) -> None:
         args, kwargs = made_with = present["_made_with"]
-        vars(self).clear()
-        vars(self).update(_guard=Guard(), _made_with=made_with)
-        vars(self)["_replayed_parameters"] = present["_engine"].parameters
+        self.__dict__.clear()
+        self.__dict__.update(_guard=Guard(), _made_with=made_with)
+        self.__dict__["_replayed_parameters"] = present["_engine"].parameters
         type(self).__init__(self, *args, **kwargs)
         self._guarded(self._collector.add_all_of, present["_collector"])
         for at, seed in [

@@ -3,10 +3,10 @@
 import dis
 import linecache
 import re
-import types
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ca_mesa.compiled.constants import with_inner
 from ca_mesa.compiled.kernels import direct, uncached_kernel
 from ca_mesa.compiled.loops import span
 from ca_mesa.domains import ParameterError
@@ -48,7 +48,7 @@ def _compile(kind: Any) -> Rules:
         except Exception as error:  # Numba has many kinds, and not all are its own
             raise _explained(error, members, kind.member(name)) from error
     links = {"neighbours", "choosers"}
-    reading = {name for name in stages if members.tables and kind.reads(name).names & links}
+    reading = {name for name in stages if members.tables and kind.names_in(name) & links}
     return Rules(stages, members.tables, reading)
 
 
@@ -63,7 +63,7 @@ def _over_a_range(method: Any, handle: Handle) -> Any:
 def _refuse_other_randomness(members: Members) -> None:
     """Numba would swap in a generator of its own, which no seed fixes."""
     for function in members.translator.compiled:
-        for code in _with_inner(function.__code__):
+        for code in with_inner(function.__code__):
             for step in dis.get_instructions(code):
                 value = function.__globals__.get(step.argval) if "GLOBAL" in step.opname else None
                 owner = type(getattr(value, "__self__", None)).__module__
@@ -79,11 +79,6 @@ def _refuse_other_randomness(members: Members) -> None:
                         "use self.draw(), self.draw_normal() or self.draw_beta(a, b) for chance"
                     )
                     raise _refusal(members, code.co_filename, line or code.co_firstlineno, reason)
-
-
-def _with_inner(code: types.CodeType) -> list[types.CodeType]:
-    inner = (const for const in code.co_consts if isinstance(const, types.CodeType))
-    return [code, *(found for one in inner for found in _with_inner(one))]
 
 
 def _explained(error: Exception, members: Members, method: Any) -> ParameterError:
