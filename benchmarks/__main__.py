@@ -6,7 +6,17 @@ from importlib.metadata import version
 
 from benchmarks.timing import HEADER
 
-SECTIONS = ("herding", "large", "start_up", "experiments", "learning", "inputs", "files", "app")
+SECTIONS = (
+    "herding",
+    "large",
+    "start_up",
+    "experiments",
+    "learning",
+    "inputs",
+    "files",
+    "app",
+    "rooms",
+)
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):

@@ -13,6 +13,7 @@ from ca_mesa.cli.fit import fit
 from ca_mesa.cli.game import game
 from ca_mesa.cli.options import as_flag, protect_files
 from ca_mesa.cli.results import export, replay, summary
+from ca_mesa.cli.rooms import rooms
 from ca_mesa.cli.run import learn, run, spread
 from ca_mesa.cli.studies import reproduce, study
 from ca_mesa.cli.sweep import sensitivity, sweep
@@ -29,6 +30,7 @@ from ca_mesa.tables import Doubt
         game,
         fit,
         app,
+        rooms,
         sweep,
         sensitivity,
         summary,

@@ -18,12 +18,13 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
+from ca_mesa.ui.rooms.routes import routes as room_routes
 from ca_mesa.ui.sessions import Sessions
 from ca_mesa.ui.site import Gate, Site
 
 _OPEN_FILES = 10_000
-_KEPT_FROM_SOLARA = ("/readyz", "/jupyter/api/kernels/{id}", "/_solara/api/close/{kernel_id}")
-_KEPT_FROM_SOLARA += ("/jupyter/nbextensions", "/static/public", "/static/assets", "/static")
+_KEPT_FROM_SOLARA = {"/readyz", "/jupyter/api/kernels/{id}", "/_solara/api/close/{kernel_id}"}
+_KEPT_FROM_SOLARA |= {"/jupyter/nbextensions", "/static/public", "/static/assets", "/static"}
 
 site = Site(url=settings.main.base_url or None)  # where this process serves
 
@@ -45,6 +46,7 @@ def run(where: Site) -> None:
         lifespan="on",
         log_level="error",
         access_log=False,
+        ws_per_message_deflate=False,
         timeout_graceful_shutdown=5,
     )
 
@@ -56,7 +58,7 @@ def application(where: Site) -> Starlette:
     configure()
     solara.server.app.apps["__default__"] = solara.server.app.AppScript("ca_mesa.ui.app")
     return Starlette(
-        routes=_solara_routes(),
+        routes=_routes(),
         lifespan=solara_server.lifespan,
         middleware=[Middleware(Gate, site), *solara_server.middleware],
     )
@@ -76,14 +78,15 @@ def configure() -> None:
     settings.theme.title = "ca-mesa"
     settings.theme.show_banner = False
     router = solara_server.app.router
-    router.routes = _solara_routes()
+    router.routes = _routes()
     router.middleware_stack = Gate(router.middleware_stack, site)
 
 
-def _solara_routes() -> list[BaseRoute]:
+def _routes() -> list[BaseRoute]:
     sessions = Sessions(site.max_sessions)
     assets = _Assets(directory=settings.assets.proxy_cache_dir, follow_symlink=True)
     return [
+        *room_routes(site),
         *(route for route in solara_server.routes if route.path in _KEPT_FROM_SOLARA),
         Mount("/_solara/cdn", assets),
         WebSocketRoute("/jupyter/api/kernels/{kernel_id}/{name}", sessions.connect),

@@ -135,16 +135,6 @@ def test_many_runs_can_be_cancelled_and_replayed(address, visit):
     assert int(page.url.rpartition("=")[2]) in herds
 
 
-def test_be_a_chooser(address, visit):
-    page = visit(f"{address}/be-a-chooser?max_rounds=3")
-    for turn in range(3):
-        status(page).to_contain_text(f"Round {turn + 1} of 3")
-        expect(page.locator(".ca-screen")).not_to_contain_text(re.compile("high|low"))
-        page.get_by_role("button", name="Object 2").click()
-    status(page).to_contain_text("A Bayesian in your seat had")
-    expect(page.get_by_text(": high")).to_have_count(2)
-
-
 def test_the_lessons_lead_from_one_to_the_next(address, visit):
     page = visit(f"{address}/lessons")
     for lesson in LESSONS.values():

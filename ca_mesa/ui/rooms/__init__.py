@@ -1,0 +1,1 @@
+"""The rooms on the web: light pages and websockets, which use no Solara."""
