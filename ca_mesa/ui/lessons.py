@@ -1,54 +1,62 @@
-"""The lessons of lessons.toml, and how often a lesson's chosen outcome happens."""
+"""The lessons of lessons.toml. Their words belong to one setting each, and show only with it."""
 
 import functools
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
+from typing import Any
 
-from ca_mesa.herding.simulation import simulate
-from ca_mesa.ui.forms import Texts, address, read_query
+from ca_mesa.ui.addresses import address, read_address
 from ca_mesa.ui.pages import PAGE_AT, Page
 
-N_SEEDS = 200
+
+@dataclass(frozen=True)
+class Example:
+    """A setting, and what to notice in it: a lesson's start, or a thing to try."""
+
+    lesson: str
+    address: str
+    chart: str  # the key of the panel to look at
+    notice: str
+    words: str = ""  # of the link to it
+    rare: str = ""  # if its seed is not a typical one, how often the outcome happens
+
+    @property
+    def page(self) -> Page:
+        return PAGE_AT[read_address(self.address)[0]]
+
+    @property
+    def link(self) -> str:
+        path, texts = read_address(self.address)
+        return address(path, texts | {"lesson": self.lesson})
+
+    @property
+    def seed_in_words(self) -> str:
+        return self.rare and f"This seed is not typical: {self.rare}"
+
+    @functools.cached_property
+    def settings(self) -> list[Any] | None:
+        return self.page.read(self.page.opened(read_address(self.address)[1])).settings
 
 
 @dataclass(frozen=True)
 class Lesson:
     name: str
     title: str
-    path: str
-    settings: str
-    notice: str
-    tries: Mapping[str, str]  # what to try, and the settings to change or another page's address
-    chosen_for: str = ""  # the yes-or-no outcome for which the seed was picked
-    outcome: str = ""  # the same in words
+    point: str
+    start: Example
+    tries: Sequence[Example]
 
-    @property
-    def page(self) -> Page:
-        return PAGE_AT[self.path]
+    def example_of(self, page: Page | None, settings: list[Any] | None) -> Example | None:
+        """The example that has exactly these settings, if any has."""
+        examples = self.start, *self.tries
+        return next((e for e in examples if e.page is page and e.settings == settings), None)
 
-    @property
-    def texts(self) -> Texts:
-        return read_query(self.settings)
 
-    def link(self, change: str = "") -> str:
-        if change.startswith("/"):
-            path, _, query = change.partition("?")
-            texts = read_query(query)
-        else:
-            path, texts = self.path, self.page.changed(self.texts, read_query(change))
-        return address(path, texts | {"lesson": self.name})
-
-    @functools.cached_property
-    def how_often(self) -> str:
-        if not self.chosen_for:
-            return ""
-        settings = self.page.form.checked(self.page.sides(self.texts)[-1]).as_dict()
-        runs = (simulate(**settings | {"run_seed": seed}) for seed in range(1, N_SEEDS + 1))
-        count = sum(getattr(run, self.chosen_for) for run in runs)
-        return f"This seed was chosen. Of seeds 1 to {N_SEEDS}, {count} end {self.outcome}."
+def _lesson(name: str, title: str, point: str, tries: list[Any], **start: str) -> Lesson:
+    return Lesson(name, title, point, Example(name, **start), [Example(name, **t) for t in tries])
 
 
 _TEXT = resources.files(__package__).joinpath("lessons.toml").read_text(encoding="utf-8")
-LESSONS = {name: Lesson(name, **table) for name, table in tomllib.loads(_TEXT).items()}
+LESSONS = {name: _lesson(name, **table) for name, table in tomllib.loads(_TEXT).items()}

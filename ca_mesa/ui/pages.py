@@ -1,12 +1,13 @@
-"""The app's pages, and how each turns an address into a scene."""
+"""The app's pages, and how each reads an address."""
 
-import contextlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from ca_mesa.domains import ParameterError
-from ca_mesa.ui.forms import RIGHT, Form, Texts, address, read_query
+from ca_mesa.ui import sides
+from ca_mesa.ui.addresses import Texts, address
+from ca_mesa.ui.fields import Field, fields_of
+from ca_mesa.ui.forms import Form
 from ca_mesa.ui.herding import controls as herding
 from ca_mesa.ui.herding.compare import Compare
 from ca_mesa.ui.herding.many import ManyRuns
@@ -19,8 +20,16 @@ from ca_mesa.ui.scene import Scene
 
 
 @dataclass(frozen=True)
+class Reading:
+    """Each side's fields, and its parameters. There are none while any field is refused."""
+
+    fields: list[list[Field]]
+    settings: list[Any] | None
+
+
+@dataclass(frozen=True)
 class Page:
-    """A page with ``right`` shows two runs, and the second differs by the first that can run."""
+    """A page with ``right`` shows two runs. These are the ways in which they differ at first."""
 
     path: str
     title: str
@@ -33,57 +42,30 @@ class Page:
     def presets(self) -> Mapping[str, str]:
         return self.own_presets or self.form.presets
 
-    def sides(self, texts: Texts) -> list[Texts]:
-        if not self.right:
-            return [texts]
-        left, own = _split(texts)
-        return [left, self.form.changed(left, own or self._usual_right(left))]
+    def opened(self, texts: Texts) -> Texts:
+        """A link's settings, as the page keeps them."""
+        if self.right:
+            return sides.with_a_right(self.form, texts, self.right)
+        return self.form.plain(texts)
 
-    def changed(self, texts: Texts, changes: Mapping[str, str]) -> Texts:
-        """The right side keeps its own settings, and follows the left in all others."""
-        (left, own), (left_edits, edits) = _split(texts), _split(changes)
-        left = self.form.changed(left, left_edits)
-        if edits:
-            own = own or self._usual_right(left)
-        right = self.form.changed(left | own, edits)
-        kept = [name for name in own | edits if name in right and self.right]
-        return left | {RIGHT + name: right[name] for name in kept}
+    def changed(self, texts: Texts, changes: Texts, unused: Texts) -> tuple[Texts, Texts]:
+        if self.right:
+            return sides.changed(self.form, texts, changes, unused)
+        return self.form.changed(texts, changes, unused)
 
-    def _usual_right(self, left: Texts) -> Texts:
-        for changes in map(read_query, self.right):
-            with contextlib.suppress(ParameterError):
-                self.form.checked(self.form.changed(left, changes))
-                return changes
-        return {}
-
-    def read(self, texts: Texts) -> "Reading":
-        reading = Reading()
-        for prefix, side in zip(("", RIGHT), self.sides(texts), strict=False):
-            try:
-                reading.settings.append(self.form.checked(side))
-                reading.fields.append(self.form.fields(side, prefix=prefix))
-            except ParameterError as error:
-                reading.is_valid = False
-                reading.fields.append(self.form.fields(side, str(error), prefix))
-        return reading
-
-
-def _split(texts: Mapping[str, str]) -> tuple[Texts, Texts]:
-    """Both sides always share the seed."""
-    left = {name: text for name, text in texts.items() if not name.startswith(RIGHT)}
-    own = {name.removeprefix(RIGHT): text for name, text in texts.items() if name not in left}
-    if "run_seed" in own:
-        left["run_seed"] = own.pop("run_seed")
-    return left, own
-
-
-@dataclass
-class Reading:
-    """Each side's parameters, and its fields with any error in place."""
-
-    settings: list[Any] = field(default_factory=list)
-    fields: list[list[dict[str, Any]]] = field(default_factory=list)
-    is_valid: bool = True
+    def read(self, texts: Texts) -> Reading:
+        left, own = sides.split(texts) if self.right else (texts, {})
+        p, errors = self.form.read(left)
+        fields, settings = [fields_of(self.form, left, p, errors)], [p]
+        if self.right:
+            right = sides.right_of(self.form, left, own)
+            p, own_errors = self.form.read(right)
+            own_errors = [e for e in own_errors if str(e) not in map(str, errors)]
+            fields.append(fields_of(self.form, right, p, own_errors))
+            settings.append(p)
+            for field in fields[1]:
+                field.name, field.is_own = sides.RIGHT + field.name, field.name in own
+        return Reading(fields, None if None in settings else settings)
 
 
 PAGES = (
@@ -108,6 +90,8 @@ PAGES = (
     Page("/culture", "Culture", culture.FORM, culture.Culture),
 )
 PAGE_AT = {page.path: page for page in PAGES}
+LESSONS_PATH = "/lessons"
+OTHER_LINKS: dict[str, str] = {}  # pages that are served beside these
 
 
 def address_of(p: Any) -> str:

@@ -1,4 +1,4 @@
-"""What a scene shows, as data. The browser draws it live, and matplotlib for export."""
+"""What a scene shows, as data. The browser draws it, live and in downloaded pictures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,8 +27,9 @@ class Series:
     x: NDArray[Any]
     y: Any
     colours: Sequence[str]
-    style: Literal["line", "thin", "dashed", "wide", "dots", "bars"] = "line"
+    style: Literal["line", "thin", "dashed", "wide", "dots", "rings", "bars"] = "line"
     values: Sequence[int] = ()
+    labels: Sequence[str] = ()  # shown for the dot that is pointed at
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Axis:
     least: float | None = 0
     most: float | None = None
     scale: Literal["linear", "log", "percent", "whole"] = "linear"
+    ticks: Sequence[str] = ()  # words in place of 0, 1, 2...
 
 
 SIDES = "Left", "Right"
@@ -64,10 +66,11 @@ class Chart(Panel):
     series: Sequence[Series]
     x: Axis
     y: Axis
+    dot_size: int = 11
 
     def __post_init__(self) -> None:
         keys = [(s.name, s.colours[0], s.style) for s in self.series if s.name and s.colours]
-        object.__setattr__(self, "legend", keys)
+        object.__setattr__(self, "legend", self.legend or keys)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +83,7 @@ class Dots(Panel):
     palette: Sequence[str]
     links: NDArray[Any] | None = None  # pairs of agents
     labels: Sequence[tuple[float, str]] = ()  # along the top
+    can_pick: bool = False
     picked: int | None = None
     neighbours: Sequence[int] = ()
 
@@ -97,7 +101,7 @@ class Card:
 class Words(Panel):
     cards: Sequence[Card] = ()
     text: str = ""
-    table: str = ""  # in a fixed-width font
+    table: Sequence[Sequence[str]] = ()
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import bisect
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -18,11 +18,14 @@ MAX_ROUNDS = 1_000_000
 # Every early round, and then one in each 5%: even steps along a logarithmic axis.
 KEPT_ROUNDS: list[int] = np.unique(np.geomspace(1, MAX_ROUNDS, 284).round().astype(int)).tolist()
 SPEEDS = {"Slow": 0.25, "Normal": 1.0, "Fast": 4.0, "A round a frame": 0.0}
+_SECONDS_TO_RESTORE = 10
 _MOST_CELLS = 2_000_000  # in a download
 
 
 class Playback(Scene):
     """The runs of ``makers`` last to their own ends, and those of ``companions`` keep up."""
+
+    names = "side", ("left", "right")  # the column that tells two runs apart in a download
 
     def __init__(
         self, makers: Sequence[Callable[[], Any]], companions: Sequence[Callable[[], Any]] = ()
@@ -57,6 +60,17 @@ class Playback(Scene):
     def take_over(self, earlier: Self) -> None:
         self.playing, self.speed, self._clock = earlier.playing, earlier.speed, time.perf_counter()
 
+    def bookmark(self) -> dict[str, Any]:
+        is_seeking = not self.playing and not self._has_arrived and self._target < MAX_ROUNDS
+        to_round = int(self._target) if is_seeking else self.round
+        return {"round": to_round, "playing": self.playing, "speed": self.speed}
+
+    def restore(self, bookmark: Mapping[str, Any]) -> None:
+        self.on_speed(bookmark["speed"])
+        self._aim_at(Whole(0, MAX_ROUNDS).clean("round", bookmark["round"]))
+        self._play(time.perf_counter() + _SECONDS_TO_RESTORE)
+        self.playing, self._clock = bool(bookmark["playing"]), time.perf_counter()
+
     def advance(self) -> bool:
         now, before = time.perf_counter(), (self.round, self.busy)
         if self.playing and self._has_arrived:
@@ -82,8 +96,9 @@ class Playback(Scene):
 
     def frame(self) -> Frame:
         going = not self.has_ended
+        label, action = ("Pause", "pause") if self.busy else ("Play" if going else "Replay", "play")
         buttons = [
-            Button("Pause" if self.busy else "Play" if going else "Replay", "play", primary=True),
+            Button(label, action, primary=True),
             Button("Step", "step", enabled=going),
             Button("Run to the end", "finish", enabled=going),
             Button("Reset", "seek", 0),
@@ -103,13 +118,13 @@ class Playback(Scene):
         return Axis("Round", 1, 10 ** math.ceil(math.log10(self.round)), "log")
 
     def on_play(self, _: Any) -> None:
-        if self.busy:
-            self._aim_at(self.round)
-            return
         if self.has_ended:
             self.on_seek(0)
         self.playing, self._clock = True, time.perf_counter()
         self._target = self.round + 1
+
+    def on_pause(self, _: Any) -> None:
+        self._aim_at(self.round)
 
     def on_step(self, _: Any) -> None:
         self._aim_at(self.round + 1)
@@ -130,16 +145,13 @@ class Playback(Scene):
 
     def table(self) -> pd.DataFrame:
         """Every round so far, or every nth where that would be too large."""
-        last = max(1, self.round)
-        width = sum(
-            np.size(v) for recording in self.recordings for v in recording.model._stock_row()
-        )
-        nth = math.ceil(last * width / _MOST_CELLS)
-        tables = [
-            self._rounds(Recording(make, range(nth, last, nth)), last) for make in self._makers
-        ]
+        width = sum(np.size(v) for one in self.recordings for v in one.model._stock_row())
+        nth = max(1, math.ceil(self.round * width / _MOST_CELLS))
+        kept = range(nth, self.round, nth)
+        tables = [self._rounds(Recording(make, kept), self.round) for make in self._makers]
         if len(tables) > 1:
-            tables = [t.assign(side=s) for t, s in zip(tables, ("left", "right"), strict=True)]
+            column, names = self.names
+            tables = [t.assign(**{column: name}) for t, name in zip(tables, names, strict=True)]
         return pd.concat(tables)
 
     def _rounds(self, recording: Recording[Any], last: int) -> pd.DataFrame:

@@ -22,6 +22,7 @@ class Scene:
     """It works only when a browser asks for a frame, so a hidden or closed tab costs no time."""
 
     busy = False  # whether another frame should follow
+    is_worth_keeping = False  # for a return to its page
 
     def advance(self) -> bool:
         """Do a frame's work. Returns whether there is anything new to show."""
@@ -31,11 +32,18 @@ class Scene:
         raise NotImplementedError
 
     def table(self) -> Any:
-        """The DataFrame to download. Called from another thread."""
+        """The DataFrame to download."""
         raise NotImplementedError
 
+    def bookmark(self) -> dict[str, Any]:
+        """Where it stands, as JSON. The browser keeps this, to come back after a reload."""
+        return {}
+
+    def restore(self, bookmark: Mapping[str, Any]) -> None:
+        """Go back there. The values come from a browser, and need checking."""
+
     def take_over(self, earlier: Self) -> None:
-        """Carry on as the scene of the previous settings was doing."""
+        """Carry on as the scene of the previous settings was doing, from the first round."""
 
     def act(self, action: str, value: Any = None) -> Visit | None:
         visit: Visit | None = getattr(self, f"on_{action}", lambda _: None)(value)

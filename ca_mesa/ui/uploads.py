@@ -1,19 +1,68 @@
 """Files that visitors bring. An address names a network by a key, and never by a path."""
 
+import base64
 import hashlib
 import threading
+from collections.abc import Mapping
+from typing import Any
 
 from cachetools import LRUCache
 
-from ca_mesa.domains import refuse
-from ca_mesa.learning.game_files import parse_game
+from ca_mesa.domains import ParameterError, refuse
+from ca_mesa.learning.game_files import read_game
 from ca_mesa.networks.files import parse_network
 from ca_mesa.networks.network import Network
+from ca_mesa.tables import FileError, TextFile
 
 MAX_BYTES = 3_000_000
 PREFIX = "upload-"
 _networks: LRUCache[str, Network] = LRUCache(40)
 _lock = threading.Lock()
+
+
+class Upload:
+    """A file for one field, which is read but does not run until it is accepted."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.field, self.name = str(given["field"]), str(given["name"])[-80:]
+        self._content = base64.b64decode(given["content"])
+        self.answers: dict[str, str] = {}
+        self.answer(given.get("answers", {}))
+
+    @property
+    def is_game(self) -> bool:
+        return self.field.endswith("game")
+
+    def answer(self, answers: Mapping[str, str]) -> None:
+        """Read the file again, with these options too. An empty text withdraws one."""
+        self.answers = {name: text for name, text in {**self.answers, **answers}.items() if text}
+        self.text, self.description = "", ""  # the field's text, and what was read
+        self.error: ParameterError | None = None
+        try:
+            self._read()
+        except ParameterError as error:
+            self.error = error
+
+    def _read(self) -> None:
+        if len(self._content) > MAX_BYTES:
+            raise FileError(f"{self.name} is over the app's limit of {MAX_BYTES // 10**6} MB")
+        if self.is_game:  # small enough to stand in the address whole
+            self.text = str(read_game(TextFile.from_bytes(self.name, self._content)))
+        else:
+            network = parse_network(self.name, self._content)
+            self.text, self.description = keep(network), network.description
+
+    def shown(self) -> dict[str, Any]:
+        return {
+            "field": self.field,
+            "name": self.name,
+            "text": self.text,
+            "description": self.description,
+            "answers": self.answers,
+            "error": str(self.error or ""),
+            "choices": [],
+            "options": [],
+        }
 
 
 def keep(network: Network) -> str:
@@ -22,15 +71,6 @@ def keep(network: Network) -> str:
     with _lock:
         _networks[key] = network
     return key
-
-
-def receive(setting: str, name: str, content: bytes) -> str:
-    """A file's text in the address. A game is small enough to stand there whole."""
-    if len(content) > MAX_BYTES:
-        raise refuse(setting, name, f"must be at most {MAX_BYTES // 10**6} MB in the app")
-    if setting.endswith("game"):
-        return str(parse_game(name[-80:], content, MAX_BYTES))
-    return keep(parse_network(name[-80:], content, MAX_BYTES))
 
 
 def find(key: str) -> Network:

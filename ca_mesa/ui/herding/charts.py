@@ -89,19 +89,29 @@ def against_learning_alone(
 
     p, total = model.parameters, f"{model.total_expected_search_cost:,.0f} in all"
     if 0 < p.n_deviators < p.n_choosers:
-        total = f"{model.others_cost:,.0f}; deviators {model.deviator_cost:,.0f}"
+        total = f"deviators {model.deviator_cost:,.0f}, others {model.others_cost:,.0f}"
+    stays = [
+        *lines("false_stay_rate"),
+        line("assumed", history, "epsilon0", palette.OTHER, "dashed"),
+    ]
+    rate = "" if math.isnan(model.false_stay_rate) else f"{model.false_stay_rate:.0%}"
     return [
-        gini(p, lines("gini"), x, "" if model.all_low else f"{model.gini:.2f}"),
+        Chart(
+            key="stays",
+            title="Staying after a failure",
+            note=rate,
+            span=3,
+            series=stays,
+            x=x,
+            y=SHARE,
+        ),
+        gini(p, lines("gini"), x, gini_in_words(model)),
         cost(p, lines("expected_search_cost"), x, total),
     ]
 
 
-def trust(history: History, x: Axis) -> Chart:
-    series = [
-        line("true rate", history, "false_stay_rate", palette.PALE, "wide"),
-        line("assumed (ε₀)", history, "epsilon0"),
-    ]
-    return Chart(key="trust", title="Staying after a failure", span=3, series=series, x=x, y=SHARE)
+def gini_in_words(model: CumulativeAdvantage) -> str:
+    return "none: all are on low" if model.all_low else f"{model.gini:.2f}"
 
 
 def confidence(model: CumulativeAdvantage, history: History, x: Axis) -> Chart:
@@ -109,7 +119,7 @@ def confidence(model: CumulativeAdvantage, history: History, x: Axis) -> Chart:
         line("how sure", history, "mean_confidence"),
         line("how often right", history, "share_high", palette.HIGH),
     ]
-    note = f"{model.mean_confidence:.0%}, {model.share_high:.0%}"
+    note = f"{model.mean_confidence:.0%} sure, {model.share_high:.0%} right"
     return Chart(
         key="sure", title="Sure, and right", note=note, span=3, series=series, x=x, y=SHARE
     )

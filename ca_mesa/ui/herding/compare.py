@@ -33,10 +33,10 @@ class Compare(HerdingPlayback):
             dots.append(crowd.dots(model, key=f"dots {side}", title=side, note=note, span=3))
 
         p = models[0].parameters
-        ginis = ", ".join("none" if m.all_low else f"{m.gini:.2f}" for m in models)
-        totals = ", ".join(f"{model.total_expected_search_cost:,.0f}" for model in models)
-        gini = charts.gini(p, side_by_side(histories, "gini"), x, ginis)
-        cost = charts.cost(
-            p, side_by_side(histories, "expected_search_cost"), x, f"totals {totals}"
+        ginis = "left {}, right {}".format(*map(charts.gini_in_words, models))
+        totals = "left {:,.0f}, right {:,.0f}".format(
+            *(m.total_expected_search_cost for m in models)
         )
+        gini = charts.gini(p, side_by_side(histories, "gini"), x, ginis)
+        cost = charts.cost(p, side_by_side(histories, "expected_search_cost"), x, totals)
         return [*shares, dots[0], gini, cost, dots[1]]

@@ -5,10 +5,12 @@ import dataclasses
 from ca_mesa.domains import refuse
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.networks.choice import NAMES
-from ca_mesa.ui.forms import SET, UNSET, Control, Form, network_controls, steps
+from ca_mesa.ui.controls import MAX_AGENTS, SET, UNSET, Control, steps
+from ca_mesa.ui.forms import Form
+from ca_mesa.ui.networks import DEGREES, network_controls
 from ca_mesa.ui.playback import MAX_ROUNDS
 
-_MAX_BELIEFS = 250_000
+_MAX_OBJECTS, _MAX_BELIEFS = 500, 250_000
 _WORLD, _END, _MEDDLE = "Choosers and objects", "When to stop", "Interventions"
 _CUSTOM = "rationality", ("custom",)
 _RATIONALITIES = {
@@ -28,8 +30,10 @@ _CONTROLS = (
         only_if=("rationality", ("common", "private")),
         start="0.5",
     ),
-    Control("epsilon0", "Stays after a failure (ε₀)", steps(0, 1), only_if=_CUSTOM),
-    Control("epsilon1", "Leaves after a success (ε₁)", steps(0, 1), only_if=_CUSTOM),
+    Control(
+        "epsilon0", "Stays after a failure (ε₀)", steps(0, 1), only_if=_CUSTOM, blank="true rate"
+    ),
+    Control("epsilon1", "Leaves after a success (ε₁)", steps(0, 1), only_if=_CUSTOM, start="0"),
     Control("epsilon0_trajectory", "ε₀ by round, with commas", only_if=_CUSTOM),
     Control("run_seed", "Seed", start="1"),
     Control(
@@ -37,28 +41,44 @@ _CONTROLS = (
         "Choosers (I)",
         (6, 12, 24, 50, 100, 200, 400, 1000, 2000, 4000),
         only_if=("network", NAMES),
+        most=MAX_AGENTS,
         group=_WORLD,
     ),
-    Control("n_objects", "Objects (O)", (2, 3, 4, 6, 10, 20, 40, 100), most=500, group=_WORLD),
-    Control("n_high", "High-quality objects (h)", (1, 2, 3, 5, 10, 15), group=_WORLD),
+    Control(
+        "n_objects", "Objects (O)", (2, 3, 4, 6, 10, 20, 40, 100), most=_MAX_OBJECTS, group=_WORLD
+    ),
+    Control(
+        "n_high",
+        "High-quality objects (h)",
+        (1, 2, 3, 5, 10, 15),
+        most=_MAX_OBJECTS - 1,
+        group=_WORLD,
+    ),
     Control("p_high", "Success if high (pH)", steps(0.05, 0.95), group=_WORLD),
     Control("p_low", "Success if low (pL)", steps(0.05, 0.95), group=_WORLD),
     Control(
         "certainty",
         "All are this sure (or none)",
-        (0.8, 0.9, 0.95, 0.99, 0.999),
+        (0.8, 0.9, 0.95, 0.99, 0.999, "none"),
         only_if=("change_round", UNSET),
         group=_END,
     ),
     Control(
         "max_rounds", "Rounds at most", [10**n for n in range(1, 7)], most=MAX_ROUNDS, group=_END
     ),
-    Control("head_start", "Head start, in nats", steps(0, 2, 0.1), group=_MEDDLE),
+    Control(
+        "head_start",
+        "Head start, in nats",
+        ("none", *steps(0.1, 2, 0.1)),
+        blank="off",
+        group=_MEDDLE,
+    ),
     Control(
         "head_start_object",
         "For: low, high or a number",
         only_if=("head_start", SET),
         start="low",
+        most=_MAX_OBJECTS - 1,
         group=_MEDDLE,
     ),
     Control(
@@ -69,24 +89,39 @@ _CONTROLS = (
         start="1",
         group=_MEDDLE,
     ),
-    Control("change_round", "Change a quality in round", (10, 30, 100, 300, 1000), group=_MEDDLE),
+    Control(
+        "change_round",
+        "Change a quality in round",
+        ("none", 10, 30, 100, 300, 1000),
+        most=MAX_ROUNDS,
+        blank="off",
+        group=_MEDDLE,
+    ),
     Control(
         "change_object",
         "Of: leader, low, high or a number",
         only_if=("change_round", SET),
         start="leader",
+        most=_MAX_OBJECTS - 1,
         group=_MEDDLE,
     ),
-    Control("n_deviators", "Deviators", (0, 1, 8, 40, 200, 400), group=_MEDDLE),
+    Control("n_deviators", "Deviators", (0, 1, 8, 40, 200, 400), most=MAX_AGENTS, group=_MEDDLE),
     Control(
         "deviator_k",
         "They watch",
-        (0, 2, 4, 8, 16, 32, 64),
+        DEGREES,
         only_if=("n_deviators", SET),
+        most=MAX_AGENTS - 1,
+        blank="as others",
         group=_MEDDLE,
     ),
     Control(
-        "deviator_epsilon0", "Their ε₀", steps(0, 1), only_if=("n_deviators", SET), group=_MEDDLE
+        "deviator_epsilon0",
+        "Their ε₀",
+        steps(0, 1),
+        only_if=("n_deviators", SET),
+        blank="as others",
+        group=_MEDDLE,
     ),
 )
 
@@ -123,19 +158,20 @@ FORM = Form(
         "Five communities": "network=communities&rewiring=0.02&rationality=common&epsilon=0.5",
     },
 )
+_SEAT = {
+    "k": "4",
+    "n_choosers": "24",
+    "n_objects": "6",
+    "n_high": "2",
+    "p_high": "0.7",
+    "p_low": "0.4",
+    "certainty": "none",
+    "max_rounds": "20",
+}
 SEAT_FORM = dataclasses.replace(
     FORM,
     check=_check_playable,
-    starts={
-        "k": "4",
-        "n_choosers": "24",
-        "n_objects": "6",
-        "n_high": "2",
-        "p_high": "0.7",
-        "p_low": "0.4",
-        "certainty": "none",
-        "max_rounds": "20",
-    },
+    controls=[dataclasses.replace(c, start=_SEAT.get(c.name, c.start)) for c in _CONTROLS],
     presets={
         "Four neighbours": "",
         "On your own": "k=0",

@@ -1,5 +1,7 @@
 """One chooser up close: the five steps, its reasons, and its beliefs."""
 
+import re
+
 import numpy as np
 
 from ca_mesa import palette
@@ -13,10 +15,9 @@ _STEPS = {
     "rechoose": "Stay or leave",
     "observe": "Watch others",
 }
-_MOST_NAMED = 8
 
 
-def inspector(chooser: Chooser, last_turn: str) -> list[Panel]:
+def inspector(chooser: Chooser, remark: str) -> list[Panel]:
     model = chooser.model
     cards = [
         Card(f"{number}. {words}", lit=model.running and stage == model.stage)
@@ -24,10 +25,6 @@ def inspector(chooser: Chooser, last_turn: str) -> list[Panel]:
     ]
     next_up = f"next: {model._schedule.next_agent}" if model.running else ""
     sentences, _, table = chooser.explain().partition("\n\n")
-    neighbours = chooser.neighbours
-    named = ", ".join(f"{other.pos} (on {other.choice})" for other in neighbours[:_MOST_NAMED])
-    more = len(neighbours) - _MOST_NAMED
-    watching = f" It watches {named}{f' and {more} more' if more > 0 else ''}." if named else ""
     objects, beliefs = np.arange(model.n_objects), chooser.beliefs
     bars = [
         Series(name, objects[which], [beliefs[which]], [colour], "bars")
@@ -37,15 +34,13 @@ def inspector(chooser: Chooser, last_turn: str) -> list[Panel]:
         )
     ]
     return [
-        Words(
-            key="steps", title="The five steps", note=next_up, span=4, cards=cards, text=last_turn
-        ),
+        Words(key="steps", title="The five steps", note=next_up, span=4, cards=cards, text=remark),
         Words(
             key="reasons",
             title=f"Why {chooser} is there",
             span=5,
-            text=sentences.replace("\n", " ") + watching,
-            table=table,
+            text=sentences.replace("\n", " "),
+            table=[re.split(r"\s{2,}", row.strip()) for row in table.splitlines()],
         ),
         Chart(
             key="beliefs",

@@ -1,6 +1,7 @@
 """A hundred runs of one setting, each a dot in three distributions."""
 
 import time
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -24,16 +25,28 @@ _EXTREMES = {"most unequal": "gini", "costliest": _COST, "worst herd": "peak_low
 
 
 class ManyRuns(Scene):
+    is_worth_keeping = True
+
     def __init__(self, p: Parameters) -> None:
         self._p = p
         self._runs = np.zeros(N_RUNS, [("run_seed", int), *RUN_COLUMNS.items()])
         self._n_done = 0
         self._recording: Recording[Any] | None = None
-        self.busy = True
+        self._goal = N_RUNS
+
+    @property
+    def busy(self) -> bool:  # type: ignore[override]
+        return self._n_done < self._goal
 
     @property
     def runs(self) -> Any:
         return self._runs[: self._n_done]
+
+    def bookmark(self) -> dict[str, Any]:
+        return {"runs": self._goal}
+
+    def restore(self, bookmark: Mapping[str, Any]) -> None:
+        self._goal = Whole(0, N_RUNS).clean("runs", bookmark["runs"])
 
     def advance(self) -> bool:
         before, deadline = self._n_done, time.perf_counter() + SECONDS_OF_WORK
@@ -45,19 +58,19 @@ class ManyRuns(Scene):
             if recording.play_to(self._p.max_rounds, deadline):
                 self._runs[self._n_done] = seed, *recording.model._record
                 self._n_done, self._recording = self._n_done + 1, None
-                self.busy = self._n_done < N_RUNS
         return self._n_done > before
 
     def frame(self) -> Frame:
         runs, cost = self.runs, self.runs[_COST]
+        label, action = ("Cancel", "pause") if self.busy else ("Go on", "play")
         buttons = [
-            Button("Cancel" if self.busy else "Go on", "play", None, len(runs) < N_RUNS, True),
+            Button(label, action, enabled=len(runs) < N_RUNS, primary=True),
             Button("New seeds", "new_seed"),
             *(Button(f"Replay the {w}", "extreme", w, len(runs) > 0) for w in _EXTREMES),
         ]
         status = (
             f"{len(runs)} of {N_RUNS} runs: {runs['all_high'].sum()} ended with everyone on high "
-            f"quality, and {runs['all_low'].sum()} with everyone on low. Click a dot to replay it."
+            f"quality, and {runs['all_low'].sum()} with everyone on low. Pick a dot to replay it."
         )
         top = float(cost.max(initial=1))
         costs = Axis("Expected rounds on low quality", 0, _round_up(top))
@@ -84,11 +97,13 @@ class ManyRuns(Scene):
             for run in which:
                 heights[bins[run]] += 1
                 y.append(heights[bins[run]])
-            series.append(
-                Series(name, marks[1::2][bins[which]], [y], [colour], "dots", which.tolist())
-            )
+            labels = [f"Seed {runs['run_seed'][run]}: {_rounded(values[run])}" for run in which]
+            places = marks[1::2][bins[which]]
+            series.append(Series(name, places, [y], [colour], "dots", which.tolist(), labels))
         defined = values[~np.isnan(values)]
-        note = f"median {np.median(defined):,.3g}" if len(defined) else ""
+        note = f"median {_rounded(np.median(defined))}" if len(defined) else ""
+        if n_undefined := len(values) - len(defined):
+            note += " " * bool(note) + f"(without {n_undefined} all-low, which have no Gini)"
         y_axis = Axis("Runs", 0, 20 * (1 + int(heights.max()) // 20))
         return Chart(
             key=f"run {column}", title=title, note=note, span=4, series=series, x=x, y=y_axis
@@ -98,7 +113,10 @@ class ManyRuns(Scene):
         return pd.DataFrame(self.runs)
 
     def on_play(self, _: Any) -> None:
-        self.busy = not self.busy and self._n_done < N_RUNS
+        self._goal = N_RUNS
+
+    def on_pause(self, _: Any) -> None:
+        self._goal = self._n_done
 
     def on_run(self, number: Any) -> Visit:
         run = self.runs[Whole(0, self._n_done - 1).clean("run", number)]
@@ -106,6 +124,10 @@ class ManyRuns(Scene):
 
     def on_extreme(self, words: str) -> Visit:
         return self.on_run(np.nan_to_num(self.runs[_EXTREMES[words]], nan=-1).argmax())
+
+
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10 else f"{value:.2f}"
 
 
 def _round_up(value: float) -> float:

@@ -1,18 +1,22 @@
 """Watch one run, and look into any chooser."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
 from ca_mesa.domains import Whole
+from ca_mesa.herding.agents import Chooser
 from ca_mesa.herding.model import CumulativeAdvantage
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.summaries import ending_in_words
 from ca_mesa.ui.herding import charts
 from ca_mesa.ui.herding.inspector import inspector
+from ca_mesa.ui.herding.trace import Trace
 from ca_mesa.ui.panels import Button, Panel
 from ca_mesa.ui.playback import Playback
+from ca_mesa.ui.scene import SECONDS_OF_WORK
 
 
 def maker(p: Parameters, **changes: Any) -> Callable[[], CumulativeAdvantage]:
@@ -36,29 +40,52 @@ class HerdingPlayback(Playback):
         super().__init__([maker(p) for p in settings], companions)
         self.crowds = [charts.Choosers(recording.model) for recording in self.recordings]
 
-    def more_buttons(self) -> Sequence[Button]:
-        return [Button("Sort by object" if self.crowds[0].on_network else "Show seats", "view")]
+    def bookmark(self) -> dict[str, Any]:
+        return super().bookmark() | {"on_network": self.crowds[0].on_network}
 
-    def on_view(self, _: Any) -> None:
-        on_network = not self.crowds[0].on_network
+    def restore(self, bookmark: Mapping[str, Any]) -> None:
+        super().restore(bookmark)
+        self.on_view(bookmark["on_network"])
+
+    def more_buttons(self) -> Sequence[Button]:
+        is_sorted = not self.crowds[0].on_network
+        return [Button("Show seats" if is_sorted else "Sort by object", "view", is_sorted)]
+
+    def on_view(self, on_network: Any) -> None:
         for crowd in self.crowds:
-            crowd.on_network = on_network
+            crowd.on_network = bool(on_network)
 
 
 class Watch(HerdingPlayback):
     def __init__(self, p: Parameters) -> None:
         super().__init__([p], [_alone(p)])
-        self.picked: int | None = None
-        self._last_turn = None, ""  # the moment at which it was taken, and its words
+        self._trace: Trace | None = None  # of the picked chooser
+        self._awaits_leaving = False
+        self._remark = None, ""  # the moment that it is about, and its words
 
     @property
     def model(self) -> CumulativeAdvantage:
         return self.recordings[0].model  # type: ignore[no-any-return]
 
+    @property
+    def picked(self) -> int | None:
+        return self._trace.index if self._trace else None
+
     def take_over(self, earlier: Self) -> None:
         super().take_over(earlier)
         if earlier.picked is not None:
-            self.picked = min(earlier.picked, self.model.n_choosers - 1)
+            self.on_choosers(min(earlier.picked, self.model.n_choosers - 1))
+
+    def bookmark(self) -> dict[str, Any]:
+        return super().bookmark() | {"picked": self.picked, "stage": self.model.stage}
+
+    def restore(self, bookmark: Mapping[str, Any]) -> None:
+        super().restore(bookmark)
+        if bookmark["picked"] is not None:
+            self.on_choosers(bookmark["picked"])
+        if self._has_arrived:
+            for _ in range(Chooser.stages.index(bookmark["stage"])):
+                self.model.step_stage()
 
     def ending(self) -> str:
         return ending_in_words(self.model)
@@ -68,47 +95,74 @@ class Watch(HerdingPlayback):
             return [*super().more_buttons(), Button("Inspect", "inspect")]
         return [
             *super().more_buttons(),
-            Button("Charts", "inspect"),
+            Button("Charts", "charts"),
             Button("Step stage", "step_stage", enabled=self.model.running),
             Button("Step chooser", "step_chooser", enabled=self.model.running),
+            Button("Run until it leaves", "until_leaving", enabled=self.model.running),
         ]
 
     def panels(self) -> Sequence[Panel]:
         model, history, x = self.model, self.recordings[0].history, self.time_axis()
-        chooser = None if self.picked is None else model.choosers[self.picked]
-        top = [
-            self.crowds[0].dots(
-                model,
-                key="choosers",
-                title="Choosers",
-                note="click one",
-                span=6,
-                picked=self.picked,
-                neighbours=[other.index for other in chooser.neighbours] if chooser else [],
-            ),
-            self.crowds[0].shares(
-                model, history, key="shares", title="Share on each object", span=6, x=x
-            ),
-        ]
-        if chooser:
-            moment, words = self._last_turn
-            return [*top, *inspector(chooser, words if moment == self._moment() else "")]
+        crowd, dots = self.crowds[0], {"key": "choosers", "title": "Choosers", "can_pick": True}
+        if self._trace:
+            chooser, (moment, words) = model.choosers[self._trace.index], self._remark
+            neighbours = [other.index for other in chooser.neighbours]
+            remark = words if moment == self._moment() else ""
+            return [
+                crowd.dots(model, span=4, picked=self.picked, neighbours=neighbours, **dots),
+                *self._trace.charts(crowd.colours(model)),
+                *inspector(chooser, remark),
+            ]
         return [
-            *top,
-            charts.trust(history, x),
+            crowd.dots(model, span=6, **dots),
+            crowd.shares(model, history, key="shares", title="Share on each object", span=6, x=x),
             *charts.against_learning_alone(model, history, self.companions[0].history, x),
             charts.confidence(model, history, x),
         ]
 
     def on_choosers(self, index: Any) -> None:
-        self.picked = Whole(0, self.model.n_choosers - 1).clean("chooser", index)
+        index = Whole(0, self.model.n_choosers - 1).clean("chooser", index)
+        if index != self.picked:
+            self._trace, self._has_arrived = Trace(self._makers[0], index), False
 
     def on_inspect(self, _: Any) -> None:
-        self.picked = 0 if self.picked is None else None
+        self.on_choosers(0)
+
+    def on_charts(self, _: Any) -> None:
+        self._trace, self._awaits_leaving = None, False
+
+    def on_until_leaving(self, _: Any) -> None:
+        self._aim_at(self.round)
+        self._awaits_leaving = self._trace is not None
+
+    def _aim_at(self, to_round: int) -> None:
+        super()._aim_at(to_round)
+        self._awaits_leaving = False
+
+    def _play(self, deadline: float) -> None:
+        if self._awaits_leaving and self._trace:
+            self._play_until_leaving(self.model.choosers[self._trace.index], deadline)
+        super()._play(deadline)
+        self._has_arrived &= not self._awaits_leaving
+        if self._trace:
+            self._has_arrived &= self._trace.play_to(self.round, deadline + SECONDS_OF_WORK)
+
+    def _play_until_leaving(self, chooser: Chooser, deadline: float) -> None:
+        has_left = False
+        while self.model.running and not has_left:
+            self.recordings[0].play_to(self.round + 1)
+            has_left = not chooser.stayed
+            if time.perf_counter() > deadline:
+                break
+        self._target = self.round
+        if has_left:
+            self._stepped(f"{chooser} left object {chooser.choice} in round {self.round:,}.")
+        elif not self.model.running:
+            self._stepped(f"The run ended, and {chooser} had not left.")
 
     def on_step_chooser(self, _: Any) -> None:
         if turn := self.model.step_agent():
-            self.picked = turn.chooser.index
+            self.on_choosers(turn.chooser.index)
             self._stepped(str(turn))
 
     def on_step_stage(self, _: Any) -> None:
@@ -123,7 +177,7 @@ class Watch(HerdingPlayback):
     def _stepped(self, words: str) -> None:
         self.recordings[0].record()
         self._aim_at(self.round)
-        self._last_turn = self._moment(), words
+        self._remark = self._moment(), words
 
     def _moment(self) -> Any:
         return self.round, self.model.stage, self.model._schedule.next_agent.index

@@ -15,8 +15,10 @@ from ca_mesa.learning.analysis import tipping_point
 from ca_mesa.learning.games import culture_strategy
 from ca_mesa.learning.model import LearningModel
 from ca_mesa.parameters import declarations, parameter
+from ca_mesa.ui.controls import MAX_AGENTS, Control, in_words, steps
 from ca_mesa.ui.crowd import Crowd
-from ca_mesa.ui.forms import Control, Form, network_controls, steps
+from ca_mesa.ui.forms import Form
+from ca_mesa.ui.networks import network_controls
 from ca_mesa.ui.panels import SHARE, Axis, Chart, Panel, Series, level, line
 from ca_mesa.ui.playback import MAX_ROUNDS, Playback
 
@@ -60,13 +62,10 @@ FORM = Form(
         Control(
             "advocates",
             "The first adopters",
-            options={
-                n: n.replace("_", " ").capitalize()
-                for n in ("random", "best_connected", "least_connected")
-            },
+            options=in_words(("random", "best_connected", "least_connected")),
             group=_MORE,
         ),
-        Control("n_people", "People", (24, 100, 400, 1000, 4000), group=_MORE),
+        Control("n_people", "People", (24, 100, 400, 1000, 4000), most=MAX_AGENTS, group=_MORE),
         Control("max_rounds", "Rounds", (100, 500, 1000, 10_000), most=MAX_ROUNDS, group=_MORE),
         Control("run_seed", "Seed", start="1", group=_MORE),
     ),
@@ -75,13 +74,15 @@ FORM = Form(
         "R0 above 1": "",
         "R0 below 1": "spread=0.07",
         "R0 below 1, with superspreaders": "spread=0.07&superspreaders=0.05",
-        "R0 below 1, with hubs": "spread=0.07&mixing=network&network=scale_free",
+        "R0 below 1, with hubs": "spread=0.09&mixing=network&network=scale_free",
         "A strong incentive": "both_innovate=500",
     },
 )
 
 
 class Culture(Playback):
+    names = "model", ("contagion", "game")
+
     def __init__(self, p: Settings) -> None:
         game = culture_strategy(p.both_innovate)
         own = {name: getattr(p, name) for name in declarations(Parameters)}
@@ -101,6 +102,7 @@ class Culture(Playback):
         self._thresholds = Chart(
             key="threshold",
             title="Stronger incentives need less buy-in",
+            note=f"{self._needed:.1%} needed; {p.buy_in:.1%} buy in",
             span=6,
             series=[
                 Series("needed", _PAYOFFS, [_BUY_INS_NEEDED], [palette.INK]),
@@ -127,6 +129,7 @@ class Culture(Playback):
             model.adopted,
             key="people",
             title="People",
+            note=f"{model.share:.0%} follow the new strategy",
             span=6,
             palette=[palette.LOW, palette.HIGH],
             legend=[(name, palette.HIGH, "dots"), ("culture", palette.LOW, "dots")],
@@ -137,7 +140,7 @@ class Culture(Playback):
         adopters = [line(name, spreading.history, "share", palette.HIGH)]
         innovators = [
             line(name, game.history, "first_share", palette.HIGH),
-            level("buy-in needed", x, self._needed),
+            level(f"{self._needed:.1%} needed", x, self._needed),
         ]
         return [
             people,
@@ -152,6 +155,12 @@ class Culture(Playback):
             ),
             self._thresholds,
             Chart(
-                key="game", title="By copying what pays", span=6, series=innovators, x=x, y=SHARE
+                key="game",
+                title="By copying what pays",
+                note=f"{game.model.first_share:.0%} innovate",
+                span=6,
+                series=innovators,
+                x=x,
+                y=SHARE,
             ),
         ]

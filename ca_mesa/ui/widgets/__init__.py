@@ -1,1 +1,1 @@
-"""The two widgets that Solara lacks: a live screen, and a compact form."""
+"""The browser's side of the app: one widget, and the Vue components within it."""

@@ -1,114 +1,130 @@
 <template>
   <form class="ca-form" aria-label="Settings" @submit.prevent>
-    <select aria-label="Presets" @change="preset($event.target.value); $event.target.selectedIndex = 0">
-      <option disabled selected>Start from a preset…</option>
-      <option v-for="name in presets">{{ name }}</option>
-    </select>
-    <div v-if="sides.length > 1" class="ca-sides">
+    <details class="ca-presets" @click="$event.target.href && ($event.currentTarget.open = false)">
+      <summary>Start from a preset</summary>
+      <a v-for="link in view.presets" :href="root + link.href">{{ link.words }}</a>
+    </details>
+    <div v-if="view.sides.length > 1" class="ca-sides">
       <button v-for="(words, at) in ['Left', 'Right']" type="button" :aria-pressed="String(at === shownSide)"
-              @click="side = at">{{ words }}{{ hasError(sides[at]) ? " ⚠" : "" }}</button>
+              @click="side = at">{{ words }}{{ refused(at).length ? " ⚠" : "" }}</button>
+      <p v-for="field in refused(1 - shownSide)" class="ca-error" role="alert">
+        On the {{ shownSide ? "left" : "right" }}: {{ field.label }}. {{ field.error }}
+      </p>
     </div>
     <component v-for="(fields, group) in groups" :key="group" :is="group ? 'details' : 'div'">
-      <summary v-if="group">{{ group }}</summary>
-      <div v-for="field in fields" :key="field.name" class="ca-field" :title="field.help">
+      <summary v-if="group">{{ group }} <mark v-if="nChanged(fields)">{{ nChanged(fields) }} set</mark></summary>
+      <div v-for="field in fields" :key="field.name" class="ca-field" :class="{ 'ca-own': field.is_own }" :title="field.help">
         <label :for="field.name">{{ field.label }}</label>
-        <select v-if="field.options.length" :id="field.name" :aria-invalid="!!field.error" @change="set(field, $event.target.value)">
-          <option v-for="[value, words] in field.options" :key="value" :value="value" :selected="value === field.text">{{ words }}</option>
+        <select v-if="field.options.length" :id="field.name" :aria-invalid="!!field.error" :value="shown(field)"
+                @change="set(field, $event.target.value)">
+          <option v-for="[value, words] in field.options" :key="words" :value="value">{{ words }}</option>
         </select>
-        <input v-else :id="field.name" :value="drafts[field.name] === undefined ? field.text : drafts[field.name]"
-               :aria-invalid="!!field.error" placeholder="none" autocomplete="off"
-               @input="$set(drafts, field.name, $event.target.value)" @change="set(field, $event.target.value)">
+        <input v-else :id="field.name" :value="shown(field)" :aria-invalid="!!field.error" :placeholder="field.blank"
+               autocomplete="off" @input="type(field.name, $event.target.value)" @change="set(field, $event.target.value)"
+               @blur="leave(field.name)">
         <input v-if="field.stops.length" type="range" min="0" :max="field.stops.length - 1" :value="stopOf(field)"
-               :aria-label="`Slider for ${field.name}`" :aria-valuetext="field.text"
-               @input="$set(drafts, field.name, field.stops[$event.target.value])"
+               :aria-label="`Slider for ${field.label}`" :aria-valuetext="field.text || field.blank"
+               @input="type(field.name, field.stops[$event.target.value])" @pointerup="set(field, shown(field), true)"
                @change="set(field, field.stops[$event.target.value])">
-        <div v-if="field.table" class="ca-table">
+        <div v-if="field.editor.table" class="ca-table">
           <table aria-label="Payoffs">
-            <tr v-for="(row, r) in tableOf(field)">
+            <tr v-for="(row, r) in field.editor.table">
               <td v-for="(cell, c) in row">
-                <input v-if="r || c" :value="cell" :aria-label="r && c ? `${row[0]} against ${tableOf(field)[0][c]}` : 'Name of an action'"
-                       @input="setCell(field, r, c, $event.target.value)" @keydown.enter="apply(field)">
+                <input v-if="r || row.length > 2 && c" :value="shown({ name: [field.name, r, c], text: cell })" autocomplete="off"
+                       :aria-label="r && c ? `${row[0]} against ${field.editor.table[0][c]}` : 'Name of an action'"
+                       :aria-invalid="String(field.error_at) === String([r, c])" @blur="leave([field.name, r, c])"
+                       @input="type([field.name, r, c], $event.target.value)" @change="setCell(field, r, c, $event.target.value)">
+                <template v-else>{{ cell }}</template>
               </td>
             </tr>
           </table>
-          <button type="button" @click="apply(field)">Apply</button>
-          <button type="button" aria-label="Add an action" @click="resize(field, 1)">+</button>
-          <button type="button" aria-label="Remove an action" @click="resize(field, -1)">−</button>
         </div>
-        <label v-if="field.upload" class="ca-upload">Use a file of your own…<input type="file" @change="send(field, $event.target)"></label>
-        <p v-if="field.remark" class="ca-remark">{{ field.remark }}</p>
         <p v-if="field.error" class="ca-error" role="alert">{{ field.error }}</p>
+        <div v-if="field.editor.table" class="ca-row">
+          <button type="button" :disabled="!field.editor.can_grow" @click="request('resize', [field.name, true])">Add an action</button>
+          <button type="button" :disabled="!field.editor.can_shrink" @click="request('resize', [field.name, false])">Remove one</button>
+        </div>
+        <p v-if="field.editor.remark" class="ca-remark">{{ field.editor.remark }}</p>
+        <ca-upload v-if="field.editor.upload" :field="field" :upload="view.upload" @request="request"></ca-upload>
+        <button v-if="field.is_own" type="button" class="ca-link" @click="set(field, '')">Follow the left</button>
       </div>
     </component>
   </form>
 </template>
 
 <script>
+// A field shows the server's text, except for a draft: what is being typed, or is on its way there.
 module.exports = {
-  data: () => ({ side: 0, drafts: {}, table: null }),
+  props: ["view", "root", "isCurrent"],
+  data: () => ({ side: 0, drafts: {} }),
   computed: {
     shownSide() {
-      return Math.min(this.side, this.sides.length - 1);
+      return Math.min(this.side, this.view.sides.length - 1);
     },
     groups() {
-      const groups = {};
-      for (const field of this.sides[this.shownSide]) (groups[field.group] ||= []).push(field);
+      const groups = { "": [] };
+      for (const field of this.view.sides[this.shownSide]) (groups[field.group] ||= []).push(field);
       return groups;
     },
   },
   watch: {
-    sides() {
-      // What is being typed now outlives the answer to the edit before it.
-      const { id, type } = document.activeElement, typing = type === "text" && id !== this.sent && this.drafts[id];
-      this.drafts = typing ? { [id]: typing } : {};
-      if (!this.hasError(this.sides.flat())) this.table = null;
-      this.$nextTick(this.unfoldErrors);
+    isCurrent: "dropSentDrafts",
+    view(view, before) {
+      if (view.title !== before.title) this.side = 0;
+      this.dropSentDrafts();
+      this.$nextTick(this.showErrors);
     },
   },
   mounted() {
-    this.unfoldErrors();
+    this.side = +(!this.refused(0).length && this.refused(1).length > 0);
+    this.$nextTick(this.showErrors);
   },
   methods: {
-    hasError: (fields) => fields.some((field) => field.error),
-    unfoldErrors() {
-      for (const error of this.$el.querySelectorAll("details .ca-error")) error.closest("details").open = true;
-      this.$el.querySelector(".ca-error")?.scrollIntoView({ block: "nearest" });
+    request(action, value) {
+      this.$emit("request", action, value);
     },
-    stopOf({ name, text, stops }) {
-      const gaps = stops.map((stop) => Math.abs(stop - (+(this.drafts[name] ?? text) || 0)));
-      return gaps.indexOf(Math.min(...gaps));
+    refused(side) {
+      return this.view.sides[side]?.filter((field) => field.error) ?? [];
     },
-    set(field, value) {
-      this.edit([(this.sent = field.name), String(value)]);
+    nChanged: (fields) => fields.filter((field) => field.is_changed).length,
+    shown({ name, text }) {
+      return this.drafts[name]?.text ?? text;
     },
-    tableOf(field) {
-      return this.table || field.table;
+    type(name, text, isSent = false) {
+      this.$set(this.drafts, String(name), { text: String(text), isSent });
+    },
+    leave(name) {
+      if (!this.drafts[name]?.isSent) this.$delete(this.drafts, String(name));
+    },
+    // A slider that is dragged back to its place reports no change, but has left a draft.
+    set(field, text, onlyIfDrafted) {
+      if (onlyIfDrafted && this.drafts[field.name]?.isSent !== false) return;
+      this.type(field.name, text, true);
+      this.request("edit", { [field.name]: String(text) });
     },
     setCell(field, r, c, text) {
-      const rows = this.tableOf(field).map((row) => [...row]), twin = rows[c]?.[r];
-      if (!(r && c) && twin === rows[r][c]) rows[c][r] = text; // an action that both players have
-      rows[r][c] = text;
-      this.table = rows;
+      this.type([field.name, r, c], text, true);
+      this.request("cell", [field.name, r, c, text]);
     },
-    resize(field, change) {
-      const rows = this.tableOf(field), isTable = rows[0].length > 2, name = `action ${rows.length}`;
-      const blank = rows[1][1].includes(",") ? "(0, 0)" : "0";
-      if (change > 0) {
-        const wider = rows.map((row, r) => (isTable ? [...row, r ? blank : name] : row));
-        this.table = [...wider, wider[0].map((_, c) => (c ? blank : name))];
-      } else if (rows.length > 3) {
-        this.table = rows.slice(0, -1).map((row) => (row.length > 3 ? row.slice(0, -1) : row));
-      }
+    dropSentDrafts() {
+      if (this.isCurrent) this.drafts = Object.fromEntries(Object.entries(this.drafts).filter(([, draft]) => !draft.isSent));
     },
-    apply(field) {
-      const text = this.tableOf(field).map((row) => row.join("\t")).join("\n");
-      this.upload([field.name, "The table"], [new TextEncoder().encode(text).buffer]);
+    stopOf(field) {
+      const text = this.shown(field), isOff = ["", "none"].includes(text);
+      const gaps = field.stops.map((stop) => (stop === "none" ? (isOff ? -1 : Infinity) : Math.abs(stop - (+text || 0))));
+      return gaps.indexOf(Math.min(...gaps));
     },
-    async send(field, input) {
-      // One byte past the limit is enough for the server to refuse the file.
-      const [file] = input.files, content = await file.slice(0, field.upload + 1).arrayBuffer();
-      this.upload([field.name, file.name], [content]);
-      input.value = "";
+    showErrors() {
+      for (const error of this.$el.querySelectorAll("details .ca-error")) error.closest("details").open = true;
+      const near = document.activeElement.closest(".ca-field")?.querySelector(".ca-error");
+      (near || this.$el.querySelector(".ca-error"))?.scrollIntoView({ block: "nearest" });
+    },
+    async show(name) {
+      this.side = this.view.sides.findIndex((fields) => fields.some((field) => field.name === name));
+      await this.$nextTick();
+      this.showErrors();
+      const control = document.getElementById(name);
+      (control.parentElement.querySelector("td [aria-invalid]") || control).focus();
     },
   },
 };

@@ -1,0 +1,27 @@
+"""An address holds a page's settings as texts."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import parse_qsl, urlencode
+
+Texts = dict[str, str]
+# What mail programs, advertisers and social networks add to a link.
+_TRACKING = re.compile(
+    r"(utm|mtm|pk|mc|hsa|vero|oly|ref)_.*|_.*|.*clid|gclsrc|gad_.*|[gw]braid|igsh(id)?|mkt_tok"
+    r"|srsltid|li_fat_id|trk|ref|si|usp|authuser",
+    re.IGNORECASE,
+)
+
+
+def read_query(query: str) -> Texts:
+    return {name: text.strip() for name, text in parse_qsl(query) if not _TRACKING.fullmatch(name)}
+
+
+def read_address(link: str) -> tuple[str, Texts]:
+    """The path, without a last slash, and the settings."""
+    path, _, query = link.partition("?")
+    return path.rstrip("/") or "/", read_query(query)
+
+
+def address(path: str, texts: Mapping[str, str]) -> str:
+    return f"{path}?{urlencode(texts, safe=',')}" if texts else path
