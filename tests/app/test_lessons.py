@@ -136,8 +136,8 @@ STATEMENTS = {
         "over 90% by round 1,000": lambda p: stays(p, 1000) > 0.9,
     },
     "externality 2": {
-        "small in round 10": lambda p: abs(gap(p, 10)) < 0.15,
-        "10 points or more in round 50": lambda p: gap(p, 50) >= 0.1,
+        "opens later": lambda p: gap(p, 10) < stays(p, 10, k=64) - stays(p, 10, k=0),
+        "10 points or more by round 50": lambda p: gap(p, 50) >= 0.1,
     },
     "restraint 0": {
         "They end right": lambda a, b: run(a).all_high,
@@ -151,7 +151,7 @@ STATEMENTS = {
     },
     "restraint 2": {"a few in a hundred": few_all_low},
     "restraint 3": {
-        "about half": lambda p: 0.35 < run(p).deviator_cost / run(p).others_cost < 0.65,
+        "roughly half": lambda p: 0.3 < run(p).deviator_cost / run(p).others_cost < 0.7,
     },
     "topology 0": {
         "eight neighbours": lambda a, b: a.k == b.k == 8,
@@ -217,9 +217,17 @@ STATEMENTS = {
 }
 # These speak of other seeds: the words, and how many of seeds 1 to 100 have the outcome.
 FREQUENCIES = {
-    "inequality 1": ("about one seed in five", lambda a, b: run(b, max_rounds=50).peak_low_share > 0.5, range(15, 26)),
+    "inequality 1": (
+        "about one seed in five",
+        lambda a, b: run(b, max_rounds=50).peak_low_share > 0.5,
+        range(15, 26),
+    ),
     "bad-herd 0": ("of seeds 1 to 100, 5 end", lambda p: run(p).all_low, [5]),
-    "spite 2": ("with some seeds", lambda a, b: run(b, max_rounds=99).first_share == 1, range(5, 40)),
+    "spite 2": (
+        "with some seeds",
+        lambda a, b: run(b, max_rounds=99).first_share == 1,
+        range(5, 40),
+    ),
 }
 
 

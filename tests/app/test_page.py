@@ -3,40 +3,26 @@
 import io
 import re
 import socket
+from xml.etree import ElementTree
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from ca_mesa import simulate, sweep
 from ca_mesa.herding.summaries import ending_in_words
 from ca_mesa.ui.lessons import LESSONS
 from tests.app.conftest import serving
+from tests.app.support import QUERY, QUICK, answered, choose_file, download, press, status, type_in
 from tests.support import PROJECT, cli
 
-QUICK = {"k": 64, "rationality": "common", "epsilon": 0.5}
-QUERY = "k=64&rationality=common&epsilon=0.5"
 _INKED = """canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height)
   .data.filter((value, at) => at % 4 == 3 && value).length"""
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def status(page):
-    return expect(page.locator(".ca-progress [role=status]"))
-
-
-def type_in(page, name, text):
-    page.locator(f"[id='{name}']").fill(text)
-    page.keyboard.press("Enter")
-
-
-def download(page, kind):
-    with page.expect_download() as event:
-        press(page, kind)
-    return event.value.path().read_bytes()
+_CUT_OFF = """() =>
+  [...document.querySelectorAll(".ca-app, .ca-screen, .ca-panel, .ca-panel *, aside")]
+  .filter((one) => one.clientWidth && one.scrollWidth > one.clientWidth + 1)
+  .map((one) => one.outerHTML.slice(0, 80))"""
 
 
 def test_play_pause_scrub_and_download(address, visit):
@@ -56,7 +42,9 @@ def test_play_pause_scrub_and_download(address, visit):
     table = pd.read_csv(io.BytesIO(download(page, "CSV")))
     pd.testing.assert_frame_equal(table[run.history.columns], run.history)
     assert download(page, "PNG").startswith(b"\x89PNG")
-    assert b"Share on each object" in download(page, "SVG")
+    words = " ".join(ElementTree.fromstring(download(page, "SVG")).itertext())
+    for part in (ending_in_words(run)[:40], f"{run.gini:.2f}", "low quality", "(k): 8", "Seed: 1"):
+        assert part in " ".join(words.split())
 
     page.get_by_label("Timeline").fill("5")
     status(page).to_have_text("Round 5")
@@ -69,7 +57,7 @@ def test_play_pause_scrub_and_download(address, visit):
 
 def test_the_address_follows_the_controls_and_replays(address, visit):
     page = visit(address)
-    page.get_by_label("Slider for k").press("End")
+    page.get_by_label("Slider for Neighbours").press("End")
     expect(page).to_have_url(f"{address}/?k=64")
     page.locator("#rationality").select_option("common")
     expect(page.locator("#epsilon")).to_have_value("0.5")
@@ -83,21 +71,24 @@ def test_the_address_follows_the_controls_and_replays(address, visit):
     expect(page.locator("#run_seed")).to_have_value("1")
 
 
-def test_an_impossible_setting_is_explained_and_the_page_goes_on(address, visit):
+def test_while_a_setting_is_refused_nothing_runs(address, visit):
     markup = "<img src=x onerror=alert(1)>"
-    page = visit(f"{address}/?k={markup}")
-    expect(page.get_by_role("alert")).to_contain_text(markup)
-    type_in(page, "k", "400")
-    expect(page.get_by_role("alert")).to_contain_text("k=400: must be 0, or from 2 to")
-    press(page, "Step")
-    status(page).to_have_text("Round 1")
-    type_in(page, "k", "4")
-    expect(page.get_by_role("alert")).to_have_count(0)
+    page = visit(f"{address}/?{markup.replace('=', '%3D')}=1&max_rounds=x&utm_source=mail")
+    expect(page.locator(".ca-refusals")).to_contain_text(markup)
+    press(page, "Clear it")
+    expect(page.get_by_role("alert")).to_have_text("Must be a whole number from 1 to 1,000,000.")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="CSV")).to_be_disabled()
+    type_in(page, "max_rounds", "1,000")
+    status(page).to_have_text("Round 0")
+    expect(page).to_have_url(f"{address}/?max_rounds=1000")
+    expect(page.locator("summary", has_text="When to stop")).to_contain_text("1 set")
 
 
 def test_inspect_by_click_and_by_keyboard(address, visit):
     page = visit(address)
-    page.get_by_label("Presets").select_option("Twelve choosers, to follow by eye")
+    page.get_by_text("Start from a preset").click()
+    page.get_by_role("link", name="Twelve choosers").click()
     expect(page).to_have_url(re.compile("n_choosers=12"))
     page.locator("[data-key=choosers] .ca-body").click(position={"x": 440, "y": 130})
     expect(page.locator("[data-key=reasons]")).to_contain_text("Why Chooser 0 is there")
@@ -128,9 +119,15 @@ def test_many_runs_can_be_cancelled_and_replayed(address, visit):
     page.get_by_role("link", name="Many runs").click()
     herds = [seed for seed in range(1, 101) if simulate(**QUICK, run_seed=seed).all_low]
     status(page).to_contain_text(re.compile(f"100 of 100 .* and {len(herds)} with everyone on low"))
+    page.locator("[data-key='run peak_low_share'] .ca-body").focus()
+    for key in ("ArrowRight", "ArrowLeft", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Play")).to_be_focused()
+    assert simulate(**QUICK, run_seed=int(page.url.rpartition("=")[2])).peak_low_share > 0.95
+    page.go_back()
     chart = page.locator("[data-key='run peak_low_share'] .ca-body")
     size = chart.bounding_box()
-    chart.click(position={"x": size["width"] - 22, "y": size["height"] - 74})
+    chart.click(position={"x": size["width"] - 25, "y": size["height"] - 74})
     expect(page).to_have_url(re.compile(r"/\?.*run_seed="))
     assert int(page.url.rpartition("=")[2]) in herds
 
@@ -140,8 +137,12 @@ def test_the_lessons_lead_from_one_to_the_next(address, visit):
     for lesson in LESSONS.values():
         page.get_by_role("link", name=lesson.title).click()
         expect(page.locator(".ca-lesson h2")).to_have_text(lesson.title)
-        press(page, "Step")
-        status(page).to_have_text("Round 1")
+        expect(page.locator(".ca-marked").first).to_be_in_viewport(ratio=0.99)
+        expect(page.locator(".ca-primary")).to_be_focused()
+        if lesson.start.page.path != "/many":
+            status(page).to_have_text("Round 0")
+            page.keyboard.press("Enter")
+            status(page).not_to_have_text("Round 0")
 
 
 def test_a_network_of_ones_own(address, visit):
@@ -150,27 +151,34 @@ def test_a_network_of_ones_own(address, visit):
         (b"from,to\nann,", "needs two names"),
         (b"from,to\n<b>,bo", "2 nodes"),
     ):
-        file = {"name": "class.csv", "mimeType": "text/csv", "buffer": content}
-        page.locator("[type=file]").first.set_input_files(file)
+        choose_file(page, content)
         expect(page.locator(".ca-form")).to_contain_text(expected)
+    press(page, "Use this network")
     press(page, "Inspect")
     expect(page.locator("[data-key=reasons]")).to_contain_text("Chooser '<b>' is on")
 
 
 def test_an_edited_payoff_table(address, visit):
     page = visit(f"{address}/games")
-    page.get_by_label("economy against economy").fill("nine")
-    press(page, "Apply")
-    expect(page.get_by_role("alert")).to_contain_text("line 2")
-    page.get_by_label("economy against economy").fill("9")
-    press(page, "Apply")
+    cell = page.get_by_label("economy against economy")
+    for text, message in (("$20", "“$20”"), ("-1", "On the right: Rule. Is undefined")):
+        cell.fill(text)
+        cell.blur()
+        expect(page.get_by_role("alert")).to_contain_text(message)
+        expect(page.get_by_role("alert")).to_be_in_viewport()
+        expect(page.locator("td [aria-invalid]")).to_have_count(int(text == "$20"))
+    cell.fill("9")
+    cell.blur()
     expect(page.locator("[data-key=analysis]")).to_contain_text("above a share of 22.2%")
+    expect(page.locator("#game option:checked")).to_have_text("Your own")
     press(page, "Add an action")
-    press(page, "Apply")
-    expect(page.locator("[data-key='shares 1']")).to_contain_text("action 3")
+    page.get_by_label("Name of an action").nth(2).fill("电车<")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-key='shares 1']")).to_contain_text("电车<")
+    assert "电车<" in ElementTree.fromstring(download(page, "SVG")).itertext()
     other = visit(page.url)
     press(other, "Run to the end")
-    status(other).to_contain_text("and the right economy (100%)")
+    status(other).to_contain_text("and the right favours economy (100%)")
     other.locator("[data-key=left] .ca-body").click()
     expect(other.locator("[data-key=learner]")).to_contain_text("learns by Reinforcement")
 
@@ -183,16 +191,30 @@ def test_culture_and_strategy(address, visit):
     status(page).to_have_text(re.compile("Culture trumped strategy.*In the game, 100% innovate"))
 
 
-@pytest.mark.parametrize("path", ["/", "/games"])
-def test_a_phone_needs_no_sideways_scrolling(path, address, visit):
-    page = visit(address + path)
+def test_nothing_is_cut_off_on_a_projector_or_a_phone(address, visit):
+    page = visit(f"{address}/?n_deviators=8&deviator_k=64&max_rounds=2000")
+    for step in ("Watch", "Inspect", "Compare", "Many runs", "Games", "Culture", "Lessons"):
+        page.get_by_role("button" if step == "Inspect" else "link", name=step, exact=True).click()
+        if step in ("Watch", "Compare", "Games", "Culture"):
+            press(answered(page), "Run to the end")
+            expect(page.locator(".ca-primary")).to_have_text("Replay")
+        for width, height in ((1024, 700), (360, 740), (1280, 720)):
+            answered(page).set_viewport_size({"width": width, "height": height})
+            page.wait_for_function(
+                f"!({_CUT_OFF})().length && document.body.scrollWidth <= {width}"
+            )
+            for figure in page.locator(":is(.ca-Chart, .ca-Dots) .ca-body").all():
+                assert figure.bounding_box()["height"] > 100, (step, width)
+
+
+def test_a_chart_is_drawn_once_it_comes_into_sight_on_a_phone(address, visit):
+    page = visit(f"{address}/games")
     page.set_viewport_size({"width": 360, "height": 740})
-    expect(page.locator(".ca-panel").first).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert page.locator(".ca-panel").first.bounding_box()["width"] > 320
-    lowest = page.locator(".ca-Chart").last
-    lowest.scroll_into_view_if_needed()
-    assert lowest.locator("canvas").evaluate(_INKED) > 300  # it is drawn once it comes into sight
+    press(page, "Step")
+    (lowest := page.locator(".ca-Chart").last).scroll_into_view_if_needed()
+    page.wait_for_function(
+        f"c => ({_INKED})(c) > 300", arg=lowest.locator("canvas").element_handle()
+    )
 
 
 def test_solara_run_stays_offline(visit, tmp_path):

@@ -33,7 +33,7 @@ _CONTROLS = (
     Control(
         "epsilon0", "Stays after a failure (ε₀)", steps(0, 1), only_if=_CUSTOM, blank="true rate"
     ),
-    Control("epsilon1", "Leaves after a success (ε₁)", steps(0, 1), only_if=_CUSTOM, start="0"),
+    Control("epsilon1", "Leaves after a success (ε₁)", steps(0, 1), only_if=_CUSTOM, blank="never"),
     Control("epsilon0_trajectory", "ε₀ by round, with commas", only_if=_CUSTOM),
     Control("run_seed", "Seed", start="1"),
     Control(

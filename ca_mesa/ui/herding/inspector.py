@@ -6,7 +6,8 @@ import numpy as np
 
 from ca_mesa import palette
 from ca_mesa.herding.agents import Chooser
-from ca_mesa.ui.panels import SHARE, Axis, Card, Chart, Panel, Series, Words
+from ca_mesa.ui.herding.trace import belief_axis
+from ca_mesa.ui.panels import Axis, Card, Chart, Panel, Series, Words
 
 _STEPS = {
     "choose": "Choose",
@@ -48,6 +49,6 @@ def inspector(chooser: Chooser, remark: str) -> list[Panel]:
             span=3,
             series=bars,
             x=Axis("Object", -1, model.n_objects, "whole"),
-            y=SHARE,
+            y=belief_axis(beliefs),
         ),
     ]

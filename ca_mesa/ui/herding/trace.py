@@ -24,6 +24,11 @@ class Round(NamedTuple):
     stays: list[bool]
 
 
+def belief_axis(beliefs: NDArray[np.float64]) -> Axis:
+    tops = (top for top in (0.02, 0.1, 0.5) if beliefs.max(initial=0) <= top)
+    return Axis(most=next(tops, 1), scale="percent")
+
+
 class Trace:
     """It replays the run on a model of its own, so a chooser picked late still has a past."""
 
@@ -63,7 +68,6 @@ class Trace:
         beliefs = np.array([one.beliefs for one in rounds]).reshape(len(rounds), len(colours)).T
         best = np.argsort(-beliefs.max(axis=1, initial=0), kind="stable")[:_MOST_OBJECTS]
         series = [Series(str(obj), numbers, [beliefs[obj]], [colours[obj]]) for obj in sorted(best)]
-        top = 0.5 if beliefs.max(initial=0) <= 0.5 else 1
         return Chart(
             key="history",
             title="Its beliefs over time",
@@ -71,7 +75,7 @@ class Trace:
             span=4,
             series=series if rounds else [],
             x=x,
-            y=Axis(most=top, scale="percent"),
+            y=belief_axis(beliefs),
         )
 
     def _acts(self, rounds: list[Round], colours: Sequence[str], x: Axis) -> Chart:

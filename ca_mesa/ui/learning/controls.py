@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ca_mesa.domains import refuse
-from ca_mesa.learning.rules import RULES
 from ca_mesa.learning.games import GAMES
 from ca_mesa.learning.parameters import Parameters
+from ca_mesa.learning.rules import RULES
 from ca_mesa.ui.controls import MAX_AGENTS, Control, in_words, steps
 from ca_mesa.ui.forms import Form
 from ca_mesa.ui.learning import payoffs
@@ -71,7 +71,9 @@ FORM = Form(
         "The Guzzler game": "",
         "Pancakes": "game=pancakes&rule=endogenous&gamma=1&initial_weight=50&start=0.1,0.7,0.2",
         "Generous or spiteful": "game=generous_spiteful&rule=endogenous",
-        "The paper's objects": "game=objects&rule=endogenous&gamma=3&max_rounds=10000&right.rule=finite_replicator",
+        "The paper's objects": (
+            "game=objects&rule=endogenous&gamma=3&max_rounds=10000&right.rule=finite_replicator"
+        ),
         "Guzzlers on a ring": "matching=network&network=ring&k=2&right.rule=finite_replicator",
     },
 )

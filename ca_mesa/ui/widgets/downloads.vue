@@ -104,8 +104,8 @@ module.exports = {
       }
       page.y += MARGIN;
       const [left, right] = this.view.sides.map(inWords);
-      page.write(`${right ? "Left. " : ""}${left.join(" · ")}`);
-      if (right) page.write(`Right, where it differs. ${right.filter((words) => !left.includes(words)).join(" · ")}`);
+      page.write(`${right ? "Left. " : ""}${left.join("; ")}`);
+      if (right) page.write(`Right, where it differs. ${right.filter((words) => !left.includes(words)).join("; ")}`);
       for (const [name, value] of Object.entries({ width: WIDTH, height: page.y + MARGIN, viewBox: `0 0 ${WIDTH} ${page.y + MARGIN}` })) {
         picture.setAttribute(name, value);
       }

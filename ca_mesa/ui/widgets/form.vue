@@ -15,9 +15,8 @@
       <summary v-if="group">{{ group }} <mark v-if="nChanged(fields)">{{ nChanged(fields) }} set</mark></summary>
       <div v-for="field in fields" :key="field.name" class="ca-field" :class="{ 'ca-own': field.is_own }" :title="field.help">
         <label :for="field.name">{{ field.label }}</label>
-        <select v-if="field.options.length" :id="field.name" :aria-invalid="!!field.error" :value="shown(field)"
-                @change="set(field, $event.target.value)">
-          <option v-for="[value, words] in field.options" :key="words" :value="value">{{ words }}</option>
+        <select v-if="field.options.length" :id="field.name" :aria-invalid="!!field.error" @change="set(field, $event.target.value)">
+          <option v-for="[value, words] in field.options" :key="words" :value="value" :selected="value === shown(field)">{{ words }}</option>
         </select>
         <input v-else :id="field.name" :value="shown(field)" :aria-invalid="!!field.error" :placeholder="field.blank"
                autocomplete="off" @input="type(field.name, $event.target.value)" @change="set(field, $event.target.value)"
