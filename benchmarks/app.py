@@ -38,10 +38,11 @@ _COUNT_FRAMES = """() => {
   counter.observe(document.querySelector(".ca-progress p"), { subtree: true, characterData: true });
 }"""
 _RECEIVE_ONLY = """() => {
-  const screen = document.querySelector(".ca-screen").__vue__;
-  screen.jupyter_show = (number, busy, frame) => {
-    window.frames_seen += frame !== null;
-    screen.painted(number);
+  const app = document.querySelector(".ca-app").__vue__;
+  app.jupyter_answer = (answer) => {
+    window.frames_seen += answer.frame !== null;
+    app.connection.receive(answer);
+    app.connection.askIfFree();
   };
 }"""
 _COLLECT_PICTURES = """() => {
@@ -56,7 +57,7 @@ _TIME_ANSWER = """async ([selector, value, answered]) => {
   await new Promise(requestAnimationFrame);
   return performance.now() - start;
 }"""
-_ROUND = "+document.querySelector('[role=status]').textContent.replace(/\\D/g, '')"
+_ROUND = "+document.querySelector('.ca-progress p').textContent.replace(/\\D/g, '')"
 
 
 @contextlib.contextmanager

@@ -14,7 +14,8 @@ _TRACKING = re.compile(
 
 
 def read_query(query: str) -> Texts:
-    return {name: text.strip() for name, text in parse_qsl(query) if not _TRACKING.fullmatch(name)}
+    pairs = ((name, text.strip()) for name, text in parse_qsl(query))
+    return {name: text for name, text in pairs if text and not _TRACKING.fullmatch(name)}
 
 
 def read_address(link: str) -> tuple[str, Texts]:

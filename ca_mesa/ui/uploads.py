@@ -9,13 +9,16 @@ from typing import Any
 from cachetools import LRUCache
 
 from ca_mesa.domains import ParameterError, refuse
-from ca_mesa.learning.game_files import read_game
+from ca_mesa.learning.game_files import parse_game
 from ca_mesa.networks.files import parse_network
 from ca_mesa.networks.network import Network
-from ca_mesa.tables import FileError, TextFile
+from ca_mesa.networks.options import WORDS, Reading
+from ca_mesa.parameters import declarations
+from ca_mesa.tables import Doubt, FileError
 
 MAX_BYTES = 3_000_000
 PREFIX = "upload-"
+_MOST_CHOICES = 8
 _networks: LRUCache[str, Network] = LRUCache(40)
 _lock = threading.Lock()
 
@@ -35,7 +38,8 @@ class Upload:
 
     def answer(self, answers: Mapping[str, str]) -> None:
         """Read the file again, with these options too. An empty text withdraws one."""
-        self.answers = {name: text for name, text in {**self.answers, **answers}.items() if text}
+        given = {**self.answers, **answers}
+        self.answers = {name: str(given[name]) for name in declarations(Reading) if given.get(name)}
         self.text, self.description = "", ""  # the field's text, and what was read
         self.error: ParameterError | None = None
         try:
@@ -47,21 +51,35 @@ class Upload:
         if len(self._content) > MAX_BYTES:
             raise FileError(f"{self.name} is over the app's limit of {MAX_BYTES // 10**6} MB")
         if self.is_game:  # small enough to stand in the address whole
-            self.text = str(read_game(TextFile.from_bytes(self.name, self._content)))
+            self.text = str(parse_game(self.name, self._content, MAX_BYTES))
         else:
-            network = parse_network(self.name, self._content)
+            network = parse_network(self.name, self._content, MAX_BYTES, **self.answers)
             self.text, self.description = keep(network), network.description
 
     def shown(self) -> dict[str, Any]:
+        """What was read, or what is in doubt and its likely answers; and every option."""
+        doubt = self.error if isinstance(self.error, Doubt) else None
+        choices = (
+            [
+                (meaning or value, {doubt.option: value})
+                for value, meaning in list(doubt.values.items())[:_MOST_CHOICES]
+            ]
+            if doubt
+            else []
+        )
+        options = [
+            {"name": name, "label": option.help, "values": list(WORDS.get(name, {}).items())}
+            for name, option in declarations(Reading).items()
+        ]
         return {
             "field": self.field,
             "name": self.name,
             "text": self.text,
             "description": self.description,
             "answers": self.answers,
-            "error": str(self.error or ""),
-            "choices": [],
-            "options": [],
+            "error": f"{doubt.reason}." if doubt else str(self.error or ""),
+            "choices": choices,
+            "options": [] if self.is_game else options,
         }
 
 

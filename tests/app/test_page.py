@@ -122,7 +122,7 @@ def test_many_runs_can_be_cancelled_and_replayed(address, visit):
     page.locator("[data-key='run peak_low_share'] .ca-body").focus()
     for key in ("ArrowRight", "ArrowLeft", "ArrowLeft", "Enter"):
         page.keyboard.press(key)
-    expect(page.get_by_role("button", name="Play")).to_be_focused()
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_focused()
     assert simulate(**QUICK, run_seed=int(page.url.rpartition("=")[2])).peak_low_share > 0.95
     page.go_back()
     chart = page.locator("[data-key='run peak_low_share'] .ca-body")
@@ -148,11 +148,16 @@ def test_the_lessons_lead_from_one_to_the_next(address, visit):
 def test_a_network_of_ones_own(address, visit):
     page = visit(address)
     for content, expected in (
-        (b"from,to\nann,", "needs two names"),
-        (b"from,to\n<b>,bo", "2 nodes"),
+        (b"", "class.csv"),
+        (b"<b>,bo\nbo,<b>\nbo,cy", "both watch each other"),
     ):
         choose_file(page, content)
         expect(page.locator(".ca-form")).to_contain_text(expected)
+    press(page, "both watch each other")
+    expect(page.locator(".ca-reading")).to_contain_text("3 nodes")
+    page.get_by_text("Read it another way").click()
+    page.get_by_label("Who watches whom in").select_option("mutual")
+    expect(page.locator("#n_choosers")).to_have_value("400")
     press(page, "Use this network")
     press(page, "Inspect")
     expect(page.locator("[data-key=reasons]")).to_contain_text("Chooser '<b>' is on")

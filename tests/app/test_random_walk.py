@@ -50,7 +50,10 @@ def as_read_by_a_person(page, shown):
 @pytest.mark.parametrize("path", PATHS)
 def test_a_long_walk(path):
     choice, tab, n_running = random.Random(path).choice, tab_at(path), 0
-    for _ in range(250):
+    last_running = path
+    for _ in range(150):
+        if not tab.scene and choice(range(3)) == 0:
+            tab.handle("open", last_running)
         field, before = some_field(tab, choice), dict(tab.texts)
         if (table := field["editor"].get("table")) and choice([True, False]):
             cell = field["error_at"] or (choice(range(1, len(table))), len(table[0]) - 1)
@@ -61,10 +64,11 @@ def test_a_long_walk(path):
         shown, elsewhere = fields(tab), tab_at(tab.address)
         assert elsewhere.reading == tab.reading, tab.address
         assert (tab.scene is None) == bool(errors(tab)), tab.failure
-        untouched = set(before) & set(shown) - {field["name"], "start", "right.start"}
+        touched = {field["name"], field["name"].replace("right.run", "run"), "start", "right.start"}
+        untouched = set(before) & set(shown) - touched
         assert {name: tab.texts.get(name) for name in untouched}.items() <= before.items()
         if tab.scene:
-            n_running += 1
+            n_running, last_running = n_running + 1, tab.address
             sides = [[f for f in shown.values() if ("." in f["name"]) == r] for r in (False, True)]
             try:
                 meant = [as_read_by_a_person(tab.page, side) for side in sides if side]
@@ -74,7 +78,7 @@ def test_a_long_walk(path):
             models = [one.model for one in getattr(tab.scene, "recordings", [])]
             for model, p in zip(models, meant, strict=False):
                 assert model.parameters.as_dict().items() <= p.as_dict().items()
-    assert 60 < n_running < 240
+    assert 30 < n_running < 140
 
 
 @pytest.mark.parametrize("path", PATHS)

@@ -1,6 +1,7 @@
 """What an edit or a link does to the settings, without a browser."""
 
 import base64
+from urllib.parse import urlencode
 
 import networkx as nx
 import pytest
@@ -11,7 +12,8 @@ from ca_mesa import Game, learn, spread
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.parameters import declarations
 from ca_mesa.ui import uploads
-from ca_mesa.ui.pages import PAGES, address_of
+from ca_mesa.ui.addresses import read_query
+from ca_mesa.ui.pages import PAGE_AT, PAGES, address_of
 from ca_mesa.ui.views import view_of
 from tests.app.support import errors, fields, panel, settle, tab_at
 
@@ -66,7 +68,7 @@ def test_a_field_shows_what_runs(link, name, typed, shown, value):
         ("/?network=upload-0", "network", "no longer has that file"),
         ("/?run_seed=none", "run_seed", "a whole number"),
         ("/?kk=2", "kk", "did you mean k?"),
-        ("/?rationality=private&epsilon=0.7", "epsilon", "“How they read a stay” at Private"),
+        ("/?epsilon=0.7", "epsilon", "“How they read a stay” at Optimal would ignore it"),
         ("/?rationality=common&epsilon=0.1,7.0", "epsilon", "Number 2 in the list must"),
         ("/?head_start=1,500", "head_start", "Number 2 in the list must"),
         ("/games?game=pyproject.toml", "game", "one of pancakes"),
@@ -189,11 +191,11 @@ def test_many_runs_are_kept_and_keep_their_seed_over_a_replay():
 
 @given(st.data())
 def test_no_address_breaks_a_page(data):
-    page = data.draw(st.sampled_from(PAGES))
+    page = PAGE_AT[data.draw(st.sampled_from(list(PAGE_AT)))]
     names = [prefix + c.name for c in page.form.controls for prefix in ("", "right.")]
     values = st.sampled_from(["0", "1", "2", "-1", "nan", "inf", "none", "0.5,1", "a.b", "9" * 30])
     texts = data.draw(st.dictionaries(st.sampled_from(names), values | st.text(), max_size=2))
-    reading = page.read(page.opened(texts))
+    reading = page.read(page.opened(read_query(urlencode(texts))))
     assert (reading.settings is None) == any(f.error for side in reading.fields for f in side)
 
 

@@ -81,11 +81,11 @@ class Watch(HerdingPlayback):
 
     def restore(self, bookmark: Mapping[str, Any]) -> None:
         super().restore(bookmark)
-        if bookmark["picked"] is not None:
-            self.on_choosers(bookmark["picked"])
         if self._has_arrived:
             for _ in range(Chooser.stages.index(bookmark["stage"])):
                 self.model.step_stage()
+        if bookmark["picked"] is not None:
+            self.on_choosers(bookmark["picked"])
 
     def ending(self) -> str:
         return ending_in_words(self.model)

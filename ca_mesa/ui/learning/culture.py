@@ -15,7 +15,7 @@ from ca_mesa.learning.analysis import tipping_point
 from ca_mesa.learning.games import culture_strategy
 from ca_mesa.learning.model import LearningModel
 from ca_mesa.parameters import declarations, parameter
-from ca_mesa.ui.controls import MAX_AGENTS, Control, in_words, steps
+from ca_mesa.ui.controls import MAX_AGENTS, SET, Control, in_words, steps
 from ca_mesa.ui.crowd import Crowd
 from ca_mesa.ui.forms import Form
 from ca_mesa.ui.networks import network_controls
@@ -56,7 +56,7 @@ FORM = Form(
             "boost",
             "Their contacts, as a multiple",
             (2, 5, 10, 20),
-            only_if=_WELL_MIXED,
+            only_if=("superspreaders", SET),
             group=_MORE,
         ),
         Control(

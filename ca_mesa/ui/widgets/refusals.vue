@@ -1,6 +1,6 @@
 <template>
   <main class="ca-refusals">
-    <h2>Nothing is running</h2>
+    <h2 tabindex="-1">Nothing is running</h2>
     <p v-if="view.failure" class="ca-error" role="alert">The run failed. {{ view.failure }}</p>
     <template v-for="(fields, side) in view.sides">
       <div v-for="field in fields.filter((field) => field.error)" :key="field.name" class="ca-error">

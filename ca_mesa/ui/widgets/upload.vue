@@ -7,7 +7,7 @@
       <button v-for="[words, answer] in upload.choices" type="button" @click="$emit('request', 'answer', answer)">{{ words }}</button>
       <details v-if="upload.options.length">
         <summary>Read it another way</summary>
-        <label v-for="option in upload.options" :key="option.name" :title="option.help">{{ option.label }}
+        <label v-for="option in upload.options" :key="option.name">{{ option.label }}
           <select v-if="option.values.length" :value="upload.answers[option.name] || ''" @change="answer(option, $event)">
             <option value="">As the file says</option>
             <option v-for="[value, words] in option.values" :value="value">{{ words }}</option>

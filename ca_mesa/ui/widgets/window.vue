@@ -1,6 +1,6 @@
 <template>
   <div class="ca-app" :class="{ 'ca-lost': isLost }" :aria-busy="String(!isCurrent)" @click="follow">
-    <ca-connection ref="connection" @ask="transmit" @lost="isLost = $event"></ca-connection>
+    <ca-connection ref="connection" @hook:mounted="start" @ask="transmit" @lost="isLost = $event"></ca-connection>
     <header v-if="view" class="ca-bar">
       <h1>Everybody herds, sometimes</h1>
       <nav>
@@ -34,18 +34,16 @@ const MS_PER_FRAME = 1000 / 30;
 
 module.exports = {
   data: () => ({ view: null, frame: null, isCurrent: false, isLost: false, root: solara.rootPath }),
-  mounted() {
-    this.arrays = {};
-    this.latest = {};
-    addEventListener("popstate", () => this.request("open", this.here(), { isBack: true }));
-    requirejs([`${solara.cdn}/echarts@5.4.0/dist/echarts.common.min.js`], (echarts) => {
-      this.echarts = Object.freeze({ init: echarts.init });
-      const files = (this.here().match(/upload-\w+/g) || []).map((key) => JSON.parse(sessionStorage.getItem(key)));
-      this.connection = this.$refs.connection;
-      this.connection.start(this.here(), files.filter(Boolean).map((file) => ["upload_again", file]));
-    });
-  },
   methods: {
+    start() {
+      Object.assign(this, { arrays: {}, latest: {}, connection: this.$refs.connection });
+      requirejs([`${solara.cdn}/echarts@5.4.0/dist/echarts.common.min.js`], (echarts) => {
+        this.echarts = Object.freeze({ init: echarts.init });
+        const files = (this.here().match(/upload-\w+/g) || []).map((key) => JSON.parse(sessionStorage.getItem(key)));
+        this.connection.start(this.here(), files.filter(Boolean).map((file) => ["upload_again", file]));
+        addEventListener("popstate", () => this.request("open", this.here(), { isBack: true }));
+      });
+    },
     here() {
       return location.pathname.slice(this.root.length) + location.search;
     },
@@ -98,17 +96,24 @@ module.exports = {
       return Object.freeze(Object.fromEntries(Object.entries(value).map(([k, v]) => [k, this.decoded(v, buffers)])));
     },
     // The form and the charts change in one paint, so they never disagree.
-    async paint(now) {
+    paint(now) {
       const { busy, frame, view } = this.latest, isCurrent = !this.connection.waiting.length;
       if (busy && now - this.paintedAt < MS_PER_FRAME - 5) return requestAnimationFrame(this.paint);
       const hasMoved = isCurrent && this.hasFollowed || this.view && view && view.title !== this.view.title;
       Object.assign(this, { isScheduled: false, paintedAt: now, frame, view, isCurrent });
       if (busy) this.connection.askIfFree(); // the server makes the next frame meanwhile
       if (view) document.title = `${view.title} · ca-mesa`;
-      if (!hasMoved) return;
+      if (hasMoved) this.arrive();
+    },
+    // On a new page the keyboard starts at Play. Its component may take a moment to load.
+    async arrive() {
       this.hasFollowed = false;
-      await this.$nextTick();
-      this.$el.querySelector(".ca-primary, .ca-lessons a, .ca-refusals button")?.focus({ preventScroll: true });
+      let first;
+      while (!first) {
+        await new Promise(requestAnimationFrame);
+        first = this.$el.querySelector(".ca-primary, .ca-lessons a, .ca-refusals h2");
+      }
+      first.focus({ preventScroll: true });
       (this.$el.querySelector(".ca-lesson") || this.$el).scrollIntoView();
     },
   },
