@@ -1,6 +1,5 @@
 """Watch one run, and look into any chooser."""
 
-import dataclasses
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -20,7 +19,7 @@ from ca_mesa.ui.scene import SECONDS_OF_WORK
 
 
 def maker(p: Parameters, **changes: Any) -> Callable[[], CumulativeAdvantage]:
-    return partial(CumulativeAdvantage, **dataclasses.replace(p, **changes).as_dict())
+    return partial(CumulativeAdvantage, **p.as_dict() | changes)
 
 
 def _alone(p: Parameters) -> Callable[[], CumulativeAdvantage]:
