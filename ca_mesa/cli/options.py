@@ -10,22 +10,28 @@ from typing import Any
 import click
 
 from ca_mesa.networks.options import Reading
-from ca_mesa.parameters import declarations
+from ca_mesa.parameters import Declaration, declarations
+
+
+def option_for(declared: Declaration, flag: str = "", name: str = "") -> click.Option:
+    """Its value stays text, for the model itself to accept or refuse."""
+    return click.Option(
+        [flag or flag_of(declared.name), name or declared.name],
+        metavar="VALUE",
+        help=f"{declared.help}. It is {declared.domain}."
+        + ("" if declared.default is None else f"  [default: {declared.default}]"),
+    )
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def parameter_options(cls: Any) -> Callable[[click.Command], click.Command]:
-    """One option per parameter. Values stay text, for the model itself to accept or refuse."""
+    """One option per declared parameter."""
 
     def add_to(command: click.Command) -> click.Command:
-        command.params[:0] = [
-            click.Option(
-                [f"--{name.replace('_', '-')}", name],
-                metavar="VALUE",
-                help=f"{declared.help}. It is {declared.domain}."
-                + ("" if declared.default is None else f"  [default: {declared.default}]"),
-            )
-            for name, declared in declarations(cls).items()
-        ]
+        command.params[:0] = map(option_for, declarations(cls).values())
         return command
 
     return add_to
@@ -41,7 +47,7 @@ def parsed_with_reading(cls: Any, texts: Mapping[str, str | None]) -> dict[str, 
     reading = parsed(Reading, {name: texts[name] for name in declarations(Reading)})
     given = parsed(cls, {n: text for n, text in texts.items() if n not in declarations(Reading)})
     if reading and "." not in given.get("network", ""):
-        flag = f"--{next(iter(reading)).replace('_', '-')}"
+        flag = flag_of(next(iter(reading)))
         raise click.UsageError(f"{flag} says how to read a file, so give one as --network")
     return given | {"network": {"file": given["network"], **reading}} if reading else given
 
@@ -49,7 +55,7 @@ def parsed_with_reading(cls: Any, texts: Mapping[str, str | None]) -> dict[str, 
 def as_flag(option: str, value: str) -> str:
     """An option and its value, as they are typed in any shell."""
     quoted = value if re.fullmatch(r"[\w.,+-]+", value) else f'"{value}"'
-    return f"--{option.replace('_', '-')} {quoted}"
+    return f"{flag_of(option)} {quoted}"
 
 
 def listed(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:

@@ -30,7 +30,7 @@ def summary(
     """Show a sweep's means with confidence intervals. Names may be listed with commas."""
     from ca_mesa.domains import as_name
     from ca_mesa.experiments.results import Results
-    from ca_mesa.experiments.summaries import main_outcomes, summarise
+    from ca_mesa.experiments.summaries import columns_for, main_outcomes, summarise
     from ca_mesa.tables import save_table
 
     results = Results(folder)
@@ -38,7 +38,7 @@ def summary(
     by, outcome = ([n if n in columns else as_name(n) for n in names] for names in (by, outcome))
     by = by or [*design["grid"], *dict.fromkeys(name for case in design["cases"] for name in case)]
     outcome = outcome or main_outcomes(columns)
-    runs = results.read(list(dict.fromkeys([*by, *outcome])))
+    runs = results.read(list(dict.fromkeys([*by, *columns_for(outcome, columns)])))
     _echo_if_unfinished(results)
     table = summarise(runs, by, outcome, confidence)
     click.echo(table.to_string(index=False, float_format="{:.4g}".format, max_rows=400))

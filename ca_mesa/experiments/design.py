@@ -20,13 +20,14 @@ from ca_mesa.experiments.entries import ValueReader, as_list, as_table, cases_in
 from ca_mesa.experiments.models import MODELS, Model
 from ca_mesa.experiments.ranges import Range
 from ca_mesa.experiments.values import HOLDS_CLASSES, class_text, classes_in
+from ca_mesa.herding.library import LIBRARY
 from ca_mesa.networks.network import Network
 from ca_mesa.parameters import SEED, SEED_BITS, Settings, declarations
 from ca_mesa.tables import TextFile
 
 MAX_RUNS = 10_000_000
-_KEYS = ("model", "seed", "replicates", "paired", "history", "history_at", "fixed", "grid", "cases")
-_KEYS += ("ranges", "samples")  # type: ignore[assignment]
+_OPTIONS = ("model", "seed", "replicates", "samples", "paired", "history", "history_at")
+_KEYS = (*_OPTIONS, "fixed", "grid", "cases", "ranges")
 
 
 class Design:
@@ -208,7 +209,7 @@ class Design:
             if samples is not None:
                 raise refuse("samples", samples, "needs [ranges] to draw from")
             return {}, None
-        declared = _declared(self.model.parameters, self.group_settings(0))
+        declared = self.model.parameters.declared(self.group_settings(0))
         ranges = {}
         for name, ends in table.items():
             reader.value(name, None)
@@ -250,8 +251,9 @@ class Design:
     def _classes(self) -> list[type]:
         settings = ({name: value} for name in HOLDS_CLASSES for value in self.values_of(name))
         classes = list(dict.fromkeys(cls for one in settings for cls in classes_in(one)))
-        for name, count in Counter(cls.__name__.casefold() for cls in classes).items():
-            if count > 1:
+        counts = Counter(cls.__name__.casefold() for cls in classes)
+        for name in (cls.__name__ for cls in classes):
+            if counts[name.casefold()] > 1 or name in LIBRARY:
                 raise ParameterError(f"two different classes are named {name}; rename one")
         return classes
 
@@ -277,7 +279,7 @@ class Design:
         """A class brings its parameters, a mix its outcomes, and a list needs a column of text."""
         values = parameters.as_dict()
         if values.keys() - declarations(self.model.parameters).keys():
-            for name, declared in _declared(self.model.parameters, values).items():
+            for name, declared in self.model.parameters.declared(values).items():
                 if name in ("cell", "replicate"):
                     raise ParameterError(f"a sweep has a column {name}; rename that parameter")
                 kinds = {self.kinds.setdefault(name, declared.domain.kind), declared.domain.kind}
@@ -285,13 +287,9 @@ class Design:
                     self.kinds[name] = float if kinds == {int, float} else str
         self.kinds |= {name: str for name, value in values.items() if type(value) is tuple}
         self.outcomes |= getattr(parameters, "kind_columns", {})
+        if values.get("qualities"):  # only then is an object the same in every run
+            self.outcomes["shares"] = list
         return parameters.changed()
-
-
-def _declared(parameters: Any, given: Mapping[str, Any]) -> Any:
-    return (
-        parameters.declared(given) if hasattr(parameters, "declared") else declarations(parameters)
-    )
 
 
 def in_words(settings: Mapping[str, Any]) -> str:

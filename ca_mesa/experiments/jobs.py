@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 import time
+import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -86,7 +87,7 @@ def work(task: Task, jobs: list[Job]) -> Batch:
         try:
             _run(task, job, batch)
         except Exception as error:
-            batch.failures.append((job, f"{type(error).__name__}: {error}"))
+            batch.failures.append((job, f"{type(error).__name__}: {error}{_place(error, task)}"))
             # The design has checked every setting, which leaves a class that does not compile.
             batch.is_hopeless = bool(task.code) and isinstance(error, ParameterError)
         batch.n_tried += 1
@@ -96,12 +97,23 @@ def work(task: Task, jobs: list[Job]) -> Batch:
     return batch
 
 
+def _place(error: Exception, task: Task) -> str:
+    """The line of a user's class, if it came from one."""
+    files = {f"{name}.py" for name in task.code}
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if (file := Path(frame.filename)).parent.name == "code" and file.name in files:
+            return f" (in code/{file.name}, line {frame.lineno}: {frame.line})"
+    return ""
+
+
 def _run(task: Task, job: Job, batch: Batch) -> None:
     settings = from_names(job.settings, task.code) if task.code else job.settings
     run = task.model.simulate(history=task.history or False, run_seed=job.run_seed, **settings)
     keys = {"cell": job.cell_id, "replicate": job.replicate}
     row, outcomes = stored(run.parameters, task.text_columns), run.outcomes
     row |= {column: outcomes.get(name) for name, column in task.outcome_columns.items()}
+    if "shares" in task.outcome_columns and row["qualities"]:
+        row["shares"] = run.shares.tolist()
     if task.history:
         arrays = run.history_arrays
         at = task.history_at

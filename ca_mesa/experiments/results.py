@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +15,11 @@ import pyarrow as pa
 
 from ca_mesa.domains import check_names, refuse, without_ignored
 from ca_mesa.experiments import SweepError, folders, inputs
+from ca_mesa.experiments.exports import write_csv
 from ca_mesa.experiments.folders import FORMAT, HISTORIES, HOW_TO_MEND, MANIFEST, RUNS
 from ca_mesa.experiments.models import MODELS, Model
 from ca_mesa.experiments.numbering import KEYS, Numbering, has_history
 from ca_mesa.parameters import declarations
-from ca_mesa.saving import write_whole
-from ca_mesa.tables import as_csv
 
 _IN_EVERY_DESIGN = {"model", "seed", "replicates", "history", "history_at", "grid", "cases"}
 
@@ -102,14 +101,15 @@ class Results:
                 continue
             value = None if pd.isna(values[name]) else values[name]
             if name in declared:
-                value = inputs.restored(self.folder, self.manifest, declared[name], value)
+                settings[name] = inputs.restored(self.folder, self.manifest, declared[name], value)
             elif isinstance(value, str):  # a class's own parameter, with a value for each chooser
-                value = ast.literal_eval(value)
-            if value != (declared[name].default if name in declared else None):
-                settings[name] = value
-        if self.manifest.get("code"):
+                settings[name] = ast.literal_eval(value)
+            elif value is not None:
+                settings[name] = value.item() if isinstance(value, np.generic) else value
+        if self.manifest.get("code"):  # checking them would run it
             return settings
-        return without_ignored(self.model.parameters.checked, settings)  # 0.1.0 took some
+        checked = self.model.parameters.checked  # 0.1.0 took some settings that it ignored
+        return checked(**without_ignored(checked, settings)).changed()
 
     def export(self, path: str | Path | None = None, histories: str | Path | None = None) -> None:
         """Write CSV, a piece at a time. The two files join on ``cell`` and ``replicate``.
@@ -127,15 +127,17 @@ class Results:
         if len(set(targets)) < len(targets):
             raise refuse("histories", str(histories), "must not be the file for the runs")
         if histories is not None:
-            _write_csv(histories, self._flat_histories())
+            write_csv(histories, self._histories)
         if path is not None:
-            groups = (group for part in self._parts() for group in folders.row_groups(part))
-            _write_csv(path, groups)
+            write_csv(path, self._row_groups)
 
     def _parts(self) -> list[Path]:
         if not (parts := folders.run_parts(self.folder)):
             raise folders.DamagedFile(self.folder / RUNS)
         return parts
+
+    def _row_groups(self) -> Iterator[Any]:
+        return (group for part in self._parts() for group in folders.row_groups(part))
 
     def _table(self, columns: list[str] | None) -> Any:
         return pa.concat_tables(folders.read_table(part, columns) for part in self._parts())
@@ -144,11 +146,10 @@ class Results:
         if "runs" in vars(self) and row in self.runs.index:  # a running sweep moves rows on disk
             return dict(self.runs.loc[row])
         left = row
-        for part in self._parts() if row >= 0 else ():
-            for group in folders.row_groups(part):
-                if left < len(group):
-                    return dict(group.slice(left, 1).to_pylist()[0])
-                left -= len(group)
+        for group in self._row_groups() if row >= 0 else ():
+            if left < len(group):
+                return dict(group.slice(left, 1).to_pylist()[0])
+            left -= len(group)
         raise SweepError(f"there is no row {row}: {self.folder} has {self.n_saved:,}, from 0")
 
     def _histories(self, row: int | None = None) -> Iterator[Any]:
@@ -175,13 +176,6 @@ class Results:
             lost = f"a part of {self.folder / HISTORIES} is missing, with {n_lost:,} of the runs"
             raise SweepError(f"{lost}; {HOW_TO_MEND}")
 
-    def _flat_histories(self) -> Iterator[Any]:
-        if "shares" not in self.design["history"]:
-            return self._histories()
-        pieces = (piece["shares"].combine_chunks() for piece in self._histories() if len(piece))
-        width = max((int(shares.value_lengths().to_numpy().max()) for shares in pieces), default=0)
-        return (_with_share_columns(piece, width) for piece in self._histories())
-
 
 def _read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
@@ -205,25 +199,3 @@ def _count_rows(part: Path) -> int:
 
 def _holds(part: Path, numbering: Numbering, wanted: Any) -> bool:
     return bool(len(numbering.take(folders.read_table(part, KEYS), wanted.copy())))
-
-
-def _with_share_columns(piece: Any, width: int) -> Any:
-    """Runs with fewer objects or actions than others leave their last columns empty."""
-    shares = piece["shares"].combine_chunks()
-    spread = np.full((len(piece), width), np.nan)
-    spread[np.arange(width) < shares.value_lengths().to_numpy()[:, None]] = shares.flatten()
-    piece = piece.drop_columns("shares")
-    names = [*piece.schema.names, *(f"share_{number}" for number in range(width))]
-    return pa.table([*piece.columns, *spread.T], names=names)
-
-
-def _write_csv(path: str | Path, pieces: Iterable[Any]) -> None:
-    def write(new: Path) -> None:
-        with new.open("w", encoding="utf-8", newline="") as file:
-            for number, piece in enumerate(pieces):
-                table = piece.to_pandas(integer_object_nulls=True)
-                # R and Excel would round a number of 19 digits, and could then join wrong rows.
-                table["cell"] = "cell_" + table["cell"].astype(str)
-                file.write(as_csv(table, header=number == 0))
-
-    write_whole(path, write)

@@ -159,10 +159,12 @@ def _indices(plan: SobolDesign, values: Any, confidence: float) -> dict[str, Any
     found = sobol.analyze(
         plan.problem, values, False, _RESAMPLES, keep_resamples=True, seed=plan.seed + 1
     )
+    # Resampling cannot show what never happened. Allow for one more sample at the extreme.
+    unseen = ((ends - ends.mean()) ** 2).max() / (len(ends) * ends.var())
     for name, key in _INDICES.items():
         estimate = _less_the_seeds(found[key], found["ST"])[order]
         resampled = _less_the_seeds(found[f"{key}_conf_all"], found["ST_conf_all"])[:, order]
-        margin = special.ndtri((1 + confidence) / 2) * resampled.std(axis=0, ddof=1)
+        margin = special.ndtri((1 + confidence) / 2) * np.hypot(resampled.std(axis=0), unseen)
         table |= {
             name: estimate,
             f"{name}_low": estimate - margin,

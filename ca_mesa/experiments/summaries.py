@@ -9,6 +9,10 @@ from scipy import special
 
 from ca_mesa.domains import Real, check_names, refuse
 from ca_mesa.experiments.models import MODELS
+from ca_mesa.herding.worlds import unpredictability
+
+_ACROSS_WORLDS = "unpredictability"
+_MOST_FOLDS = 50
 
 
 def summarise(
@@ -25,7 +29,8 @@ def summarise(
     Args:
         runs: A row per run, from ``sweep`` or ``mesa.batch_run``.
         by: The columns that make the groups.
-        outcomes: Default: the model's main ones.
+        outcomes: Default: the model's main ones. A sweep with ``qualities`` also has
+            ``unpredictability``, which is measured across each group's runs.
         confidence: Of the intervals.
 
     >>> runs = pd.DataFrame({"k": [2, 2, 8, 8], "gini": [0.1, 0.3, 0.6, None]})
@@ -37,26 +42,59 @@ def summarise(
     confidence = Real(0, 1, "()").clean("confidence", confidence)
     by = _names(by)
     outcomes = main_outcomes(list(runs.columns)) if outcomes is None else _names(outcomes)
-    check_names([*by, *outcomes], runs.columns, "column")
+    check_names([*by, *columns_for(outcomes, list(runs.columns))], runs.columns, "column")
     if not outcomes:
         raise refuse("outcomes", outcomes, "must name at least one column")
     keys = [runs[name] for name in by] or np.zeros(len(runs))
     tables = []
     for name in outcomes:
-        if not pd.api.types.is_numeric_dtype(runs[name]):
+        if name not in runs:
+            worlds = pd.DataFrame({"objects": runs["qualities"], "worlds": runs["shares"]}).groupby(
+                keys, dropna=False
+            )
+            table = worlds.apply(_across_worlds).astype({"n": int})
+        elif pd.api.types.is_numeric_dtype(runs[name]):
+            groups = runs[name].astype(float).groupby(keys, dropna=False)
+            table = groups.agg(n="count", mean="mean", error="sem", median="median")
+            table["freedom"] = table["n"] - 1
+        else:
             raise refuse("outcomes", name, "must be a column of numbers")
-        groups = runs[name].astype(float).groupby(keys, dropna=False)
-        table = groups.agg(n="count", mean="mean", sd="std", median="median")
-        if pd.api.types.is_bool_dtype(runs[name]):
+        if name in runs and pd.api.types.is_bool_dtype(runs[name]):
             low, high = wilson(table["mean"], table["n"], confidence)
         else:
-            t = special.stdtrit(table["n"] - 1, (1 + confidence) / 2)
-            margin = t * table["sd"] / np.sqrt(table["n"])
+            margin = special.stdtrit(table["freedom"], (1 + confidence) / 2) * table["error"]
             low, high = table["mean"] - margin, table["mean"] + margin
         tables.append(table.assign(outcome=name, low=low, high=high).reset_index(drop=not by))
     return pd.concat(tables, ignore_index=True)[
         [*by, "outcome", "n", "mean", "low", "high", "median"]
     ]
+
+
+def columns_for(outcomes: Sequence[str], columns: Sequence[str]) -> list[str]:
+    """Those that a summary of these outcomes reads."""
+    if _ACROSS_WORLDS not in outcomes or _ACROSS_WORLDS in columns:
+        return list(outcomes)
+    if "shares" not in columns:
+        reason = "compares the same objects over seeds, so it needs a sweep with qualities"
+        raise refuse("outcomes", _ACROSS_WORLDS, reason)
+    return [*(name for name in outcomes if name != _ACROSS_WORLDS), "qualities", "shares"]
+
+
+def _across_worlds(group: pd.DataFrame) -> pd.Series:
+    """Its error is the jackknife's, since each run stands in many pairs."""
+    group = group.dropna()
+    if group["objects"].nunique() > 1:
+        raise refuse("outcomes", _ACROSS_WORLDS, "needs qualities among the columns to group by")
+    n, mean, error = len(group), np.nan, np.nan
+    folds = np.arange(n) % (n_folds := min(n, _MOST_FOLDS) or 1)
+    if n >= 2:
+        mean = unpredictability(shares := np.stack(group["worlds"]))
+    if n >= 3:
+        without = [unpredictability(shares[folds != fold]) for fold in range(n_folds)]
+        error = np.sqrt((n_folds - 1) * np.var(without))
+    return pd.Series(
+        {"n": n, "mean": mean, "error": error, "freedom": n_folds - 1, "median": np.nan}
+    )
 
 
 def main_outcomes(columns: Sequence[str]) -> list[str]:

@@ -148,8 +148,7 @@ class _Collector:
         for job, reason in batch.failures:
             self._note(job, reason)
         if batch.is_hopeless:
-            job, reason = batch.failures[-1]
-            raise SweepError(f"cannot run {in_words(job.settings)}: {reason}")
+            raise self._stop(*batch.failures[-1])
         now = time.monotonic()
         interval = min(max(1, (now - self.started) / 100), 60)
         if now - self.saved > interval or self.n_values > _MOST_UNSAVED_VALUES:
@@ -161,6 +160,17 @@ class _Collector:
         if batch.rows:
             self.store.save(batch.rows, batch.histories[: len(batch.rows)])
             self.saved = time.monotonic()
+
+    def _stop(self, job: Job, reason: str) -> SweepError:
+        """The worker's message names a line of the copy. The class itself gives the user's own."""
+        design = self.store.design
+        settings = design.settings(design.cell_ids.tolist().index(job.cell_id))
+        if reason.startswith(ParameterError.__name__):
+            try:
+                design.model.simulate(history=False, run_seed=job.run_seed, **settings)
+            except ParameterError as error:
+                reason = str(error)
+        return SweepError(f"cannot run {in_words(settings)}: {reason}")
 
     def _note(self, job: Job, reason: str) -> None:
         settings = in_words({**job.settings, "run_seed": job.run_seed})

@@ -8,6 +8,7 @@ import numpy as np
 
 from ca_mesa.domains import as_text, refuse
 from ca_mesa.experiments.user_code.kept import KeptClass
+from ca_mesa.herding.populations import Mix, makers_in
 from ca_mesa.parameters import Settings
 
 HOLDS_CLASSES = ("chooser_class", "rule")
@@ -70,8 +71,8 @@ def class_text(value: Any) -> str:
         plain = (field.item() if isinstance(field, np.generic) else field for field in value)
         fields = ", ".join(f"{n}={v!r}" for n, v in zip(value._fields, plain, strict=True))
         return f"{type(value).__name__}({fields})"
-    if shares := _shares(value):
-        return ",".join(f"{class_text(maker)}={share!r}" for maker, share in shares)
+    if isinstance(value, Mix):
+        return ",".join(f"{class_text(maker)}={share!r}" for maker, share in value.shares)
     if type(value) is tuple:
         return ",".join(map(class_text, value))
     return value.__name__ if isinstance(value, type) else str(value)
@@ -81,21 +82,15 @@ def _is_rule(value: Any) -> bool:
     return isinstance(value, tuple) and hasattr(value, "_fields")
 
 
-def _shares(value: Any) -> Any:
-    return value.shares if hasattr(type(value), "head_counts") else ()
-
-
 def _makers(value: Any) -> Iterable[Any]:
-    if shares := _shares(value):
-        return [maker for maker, _ in shares]
-    return value if type(value) is tuple else [value]
+    return makers_in(value) if isinstance(value, Mix) or type(value) is tuple else [value]
 
 
 def _changed(settings: Mapping[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
     changed = dict(settings)
     for name in settings.keys() & HOLDS_CLASSES:
-        if shares := _shares(value := settings[name]):
-            changed[name] = type(value)(tuple((change(maker), share) for maker, share in shares))
+        if isinstance(value := settings[name], Mix):
+            changed[name] = Mix(tuple((change(maker), share) for maker, share in value.shares))
         else:
             changed[name] = tuple(map(change, value)) if type(value) is tuple else change(value)
     return changed

@@ -13,7 +13,8 @@ import psutil
 import pytest
 from pandas.testing import assert_frame_equal
 
-from ca_mesa import sweep
+from ca_mesa import Chooser, sweep
+from tests.experiments.support import run
 from tests.support import cli
 
 N_RUNS = 1600
@@ -73,6 +74,12 @@ def test_a_stopped_sweep_resumes(stop, design, expected, tmp_path):
 
 
 def test_dask_with_a_worker_killed_midway(design, expected, tmp_path):
+    class Drifter(Chooser, compiled=True):  # which no worker could import
+        pace: int = 1
+
+        def choose(self):
+            self.move_to((self.choice + self.pace) % self.model.n_objects)
+
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"tcp://127.0.0.1:{free.getsockname()[1]}"
     quiet = "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
@@ -88,4 +95,6 @@ def test_dask_with_a_worker_killed_midway(design, expected, tmp_path):
         doomed.kill()
         assert len(pd.read_parquet(tmp_path / "runs.parquet")) < N_RUNS
         assert process.wait(120) == 0, process.stderr.read()
+        own = {"fixed": {"chooser_class": Drifter, "max_rounds": 5}, "grid": {"pace": [1, 2]}}
+        assert_frame_equal(sweep(own, scheduler=address, progress=False), run(own))
     assert_frame_equal(pd.read_parquet(tmp_path / "runs.parquet"), expected)
