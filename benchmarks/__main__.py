@@ -12,6 +12,7 @@ SECTIONS = (
     "start_up",
     "experiments",
     "learning",
+    "fitting",
     "inputs",
     "files",
     "app",

@@ -1,18 +1,23 @@
 """The models that are fitted, and the range over which each parameter is sought."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from ca_mesa.domains import Real, refuse
 from ca_mesa.fitting import likelihood
 from ca_mesa.fitting.ranges import Around, Between, Positive, Range
 from ca_mesa.fitting.sample import Sample
 from ca_mesa.learning import dispatch
+from ca_mesa.learning.parameters import Parameters
 from ca_mesa.learning.rules import RULES
+from ca_mesa.parameters import declarations
 
 LEARNING_RULES = ("reinforcement", "endogenous", "roth_erev", "roth_erev_foregone", "ewa")
+AS_ASKED = "held as asked"
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Candidate:
     held: Mapping[str, tuple[float, str]] = field(default_factory=dict)
     cost: float = 1.0
     is_baseline: bool = False
+    n_ruled_out: Callable[[Any], int] = lambda _: 0  # choices that get no chance, at these values
+    remark: str = ""
 
 
 def baselines(sample: Sample) -> list[Candidate]:
@@ -39,13 +46,18 @@ def baselines(sample: Sample) -> list[Candidate]:
     ]
 
 
-def learning_rule(name: str, sample: Sample) -> Candidate:
+def learning_rule(name: str, sample: Sample, fixed: Mapping[str, float]) -> Candidate:
     choices = sample.choices
+    if name == "roth_erev_foregone" and not choices.knows_foregone:
+        raise refuse("rules", name, "needs a game, or an opponent column")
     least, most = choices.least, float(choices.rewards.max())
     spread, middle = most - least or 1.0, (least + most) / 2
     ranges: dict[str, Range] = {
         "gamma": Positive(1e-4 / spread, 1e4 / spread),
-        "aspiration": Around(middle, spread / 8, middle - 1000 * spread, middle + 1000 * spread),
+        # The model refuses an aspiration that no payoff can beat.
+        "aspiration": Around(
+            middle, spread / 8, most - 1000 * spread, most - spread / 1e6, (True, False)
+        ),
         "initial_weight": Positive(spread / 100, 1000 * spread),
         "sensitivity": Positive(1e-4 / spread, 200 / spread),
     }
@@ -58,6 +70,11 @@ def learning_rule(name: str, sample: Sample) -> Candidate:
         held["initial_experience"] = 1.0, "held at 1"
         if not choices.knows_foregone:
             held["delta"] = 0.0, "not identified without foregone payoffs"
+    for each in defaults.keys() & fixed.keys():
+        if each == "delta" and fixed[each] and not choices.knows_foregone:
+            raise refuse("delta", fixed[each], "needs a game, or an opponent column")
+        value = Real(-math.inf, math.inf).clean(each, fixed[each])
+        held[each] = declarations(Parameters)[each].domain.clean(each, value), AS_ASKED
     free = {each: ranges.get(each, Between()) for each in defaults if each not in held}
     rule = dispatch.named_rule(name, {**defaults, **{n: value for n, (value, _) in held.items()}})
     score = likelihood.rule_scorer(sample, rule, list(free))

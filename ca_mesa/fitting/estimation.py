@@ -49,6 +49,11 @@ class Estimation:
     def log_likelihood(self) -> float:
         return self._search.top()[1]
 
+    @property
+    def n_ruled_out(self) -> int:
+        """How many choices get no chance at all, even at the maximum."""
+        return self._model.n_ruled_out(self._values(self._search.top()[0][None])[0])
+
     def held_out(self) -> NDArray[np.float64]:
         """Each person's log-likelihood, at the maximum for the people of the other folds."""
         if self._sample.n_people == 1:
@@ -114,10 +119,13 @@ class Estimation:
         return False
 
     def _score(self, points: Points) -> Points:
+        return self._model.score(self._values(points))
+
+    def _values(self, points: Points) -> Points:
         values = np.empty_like(points)
         for axis, span in enumerate(self._model.free.values()):
             values[:, axis] = span.at(points[:, axis])
-        return self._model.score(values)
+        return values
 
     def _score_folds(self, points: Points) -> Points:
         batch = max(_MOST_SCORES // len(self._folds), 1)

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ca_mesa.domains import OneOf, as_name, check_names, refuse
-from ca_mesa.fitting.candidates import LEARNING_RULES, Candidate, baselines, learning_rule
-from ca_mesa.fitting.choices import checked_choices
-from ca_mesa.fitting.columns import USUAL_NAMES, read_columns
+from ca_mesa.domains import YesOrNo, check_names, refuse
+from ca_mesa.fitting.candidates import Candidate, baselines
+from ca_mesa.fitting.columns import OPTIONS, USUAL_NAMES
 from ca_mesa.fitting.estimation import Estimate, Estimation
+from ca_mesa.fitting.reading import read_sample
 from ca_mesa.fitting.results import Fit
+from ca_mesa.fitting.rules import chosen_models
 from ca_mesa.fitting.sample import Sample
-from ca_mesa.learning.choices import as_game
 
 
 class _Fitted(NamedTuple):
@@ -24,52 +24,80 @@ class _Fitted(NamedTuple):
     log_likelihood: float
     held_out: NDArray[np.float64]  # per person
     estimates: list[Estimate]
+    remark: str
 
 
 def fit(
     table: Any,
     *,
-    rules: Sequence[str] | None = None,
+    rules: Sequence[str | type] | str | type | None = None,
+    seen: Sequence[str] | None = None,
+    counts: Sequence[str] | None = None,
+    stayed: Sequence[str] | None = None,
+    chart: Sequence[str] | None = None,
+    room: str | None = None,
     game: Any = None,
     actions: Sequence[str] | None = None,
     values: Mapping[str, float] | None = None,
+    fixed: Mapping[str, float] | None = None,
     intervals: bool = True,
     **columns: str | None,
 ) -> Fit:
-    """``table`` is a file or a DataFrame with a row per choice.
+    """Fit rules to people's choices by maximum likelihood, and compare them on people left out.
 
-    Name its columns with ``subject=``, ``period=``, ``choice=``, ``payoff=``, ``opponent=`` and
-    ``session=``, unless their names are usual ones. ``values`` turns words into payoffs.
+    Args:
+        table: A file or a DataFrame with a row per choice. A room's table needs no other argument.
+        rules: Names, subclasses of ``Chooser``, or ``"my.py:Mine"``. By default, the social
+            learners if people saw others, and otherwise the learning model's rules.
+        seen: A column for each neighbour, with the action that the person saw before choosing.
+        counts: Instead, a column for each action, in order, with how many were seen taking it.
+        stayed: Beside each column of ``seen``, whether that neighbour stayed. Beside each of
+            ``counts``, how many did.
+        chart: A column for each action, with everyone's total as the person saw it.
+        room: The column that says who played together. By default, ``room``.
+        game: A game's name, table or file, which gives the actions and their payoffs.
+        actions: Their names. By default, those that were chosen, sorted.
+        values: Payoffs for words, as in ``{"win": 1, "lose": 0}``.
+        fixed: Parameters to hold at a value, in every rule that has them.
+        intervals: False leaves them out, which is quicker.
+        **columns: Headings for ``subject``, ``period``, ``choice``, ``payoff``, ``opponent`` and
+            ``session``, unless they are usual ones; and ``part``, ``people`` and ``missed``.
+
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"choice": list("abbababa"), "friend": list("abbabaab")})
+    >>> table = table.assign(subject=1, round=range(8), payoff=0)
+    >>> result = fit(table, rules="conformist", seen=["friend"])
+    >>> sorted(result.models["model"])
+    ['conformist', 'inertia', 'uniform']
     """
-    check_names(columns, USUAL_NAMES, "keyword")
-    asked = [
-        OneOf(LEARNING_RULES).clean("rules", as_name(r))
-        for r in ([rules] if isinstance(rules, str) else rules or ())
-    ]
-    found = read_columns(table, columns)
-    choices = checked_choices(found, None if game is None else as_game(game), actions, values or {})
-    if "roth_erev_foregone" in asked and not choices.knows_foregone:
-        raise refuse("rules", "roth_erev_foregone", "needs a game, or an opponent column")
-    description = (
-        f"{len(choices.chosen):,} choices by {choices.spell_subjects.max() + 1:,} people among "
-        f"{', '.join(choices.actions)}. "
-        f"Columns: {', '.join(f'{use} = {name}' for use, name in found.headings.items())}."
-    )
-    sample = Sample(choices, choices.chosen >= 0, 0 * choices.spell_subjects, description)
-    names = dict.fromkeys(asked or ["reinforcement", "endogenous", "roth_erev", "ewa"])
-    models = [*baselines(sample), *(learning_rule(name, sample) for name in names)]
+    social = {"seen": seen, "counts": counts, "stayed": stayed, "chart": chart, "room": room}
+    keywords = ["rules", "game", "actions", "values", "fixed", "intervals", *social]
+    check_names(columns, [*USUAL_NAMES, *OPTIONS, *keywords], "keyword")
+    with_intervals = YesOrNo().clean("intervals", intervals)
+    if not isinstance(fixed := fixed or {}, Mapping):
+        raise refuse("fixed", fixed, "must map parameters to numbers")
+    sample = read_sample(table, game=game, actions=actions, values=values, **social, **columns)  # type: ignore[arg-type]
+    asked, left_out = chosen_models(rules, sample, fixed)
     with ThreadPoolExecutor() as threads:
-        fitted = list(threads.map(lambda model: _fit_one(model, sample, intervals), models))
-    compared = _comparison(fitted, int(sample.scored.sum()))
+        models = [*baselines(sample), *asked]
+        fitted = list(threads.map(lambda model: _fit_one(model, sample, with_intervals), models))
     rows = [(one.model.name, *estimate) for one in fitted for estimate in one.estimates]
-    estimates = pd.DataFrame(rows, columns=["model", *Estimate._fields])
-    return Fit(description, compared, estimates, (_method(sample, intervals),))
+    remarks = [f"{one.model.name} {one.remark}." for one in fitted if one.remark]
+    return Fit(
+        sample.description,
+        _comparison(fitted, int(sample.scored.sum())),
+        pd.DataFrame(rows, columns=["model", *Estimate._fields]),
+        (_method(sample, with_intervals), *remarks, *left_out),
+    )
 
 
 def _fit_one(model: Candidate, sample: Sample, with_intervals: bool) -> _Fitted:
     estimation = Estimation(model, sample)
+    if count := estimation.n_ruled_out:
+        remark = f"is ruled out: it gives no chance to {count:,} of the choices"
+        return _Fitted(model, -math.inf, np.full(sample.n_people, -math.inf), [], remark)
     held_out, estimates = estimation.held_out(), estimation.estimates(with_intervals)
-    return _Fitted(model, estimation.log_likelihood, held_out, estimates)
+    return _Fitted(model, estimation.log_likelihood, held_out, estimates, model.remark)
 
 
 def _comparison(fitted: list[_Fitted], n_choices: int) -> pd.DataFrame:
@@ -83,7 +111,7 @@ def _comparison(fitted: list[_Fitted], n_choices: int) -> pd.DataFrame:
             "log_likelihood": [one.log_likelihood for one in fitted],
             "held_out": held_out,
             "behind": held_out.max() - held_out,
-            "behind_se": gaps.std(axis=1) * math.sqrt(people.shape[1]),
+            "behind_se": gaps.replace(math.inf, math.nan).std(axis=1) * math.sqrt(people.shape[1]),
         }
     )
     table["aic"] = 2 * table["parameters"] - 2 * table["log_likelihood"]

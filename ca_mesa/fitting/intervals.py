@@ -43,7 +43,7 @@ def profile_intervals(
     while True:
         best, peak = search.top()
         alike = [_ends(search, axis, DROP_IF_ALIKE) for axis in range(len(best))]
-        drops = [_drop(score(ends), peak, levels) for ends in alike]
+        drops = [_drop(score(ends), peak, levels, len(best)) for ends in alike]
         if max(drops) > DROP_IF_ALIKE:
             search.explore(max(drops))
         intervals = []
@@ -59,13 +59,15 @@ def _ends(search: Search, axis: int, drop: float) -> Points:
     return np.array([search.furthest(axis, limit, drop) for limit in (0, 1)])
 
 
-def _drop(at_ends: Points, peak: float, levels: Sequence[Level]) -> float:
+def _drop(at_ends: Points, peak: float, levels: Sequence[Level], n_parameters: int) -> float:
     """Each level adds the variance that it shows beyond those below, at its own t quantile."""
     pulls = at_ends[1] - at_ends[0]
     # An end that falls by d lies sqrt(2 d) standard errors out, and if people are alike, the
     # variance of the pulls' sum is the square of the interval's length in standard errors.
     length = np.sqrt(2 * np.maximum(peak - at_ends.sum(axis=1), 0)).sum()
     expected = max(length**2, 2 * DROP_IF_ALIKE)
+    # Each further parameter bends the fit towards its people, and so hides some of their pull.
+    expected /= 1 + (n_parameters - 1) / len(levels[0].shares)
     drop, allowed_for = DROP_IF_ALIKE, 1.0
     for members, shares in levels:
         if len(shares) > 1:

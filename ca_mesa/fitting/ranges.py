@@ -6,6 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from ca_mesa.domains import Real
+
 
 class Range(Protocol):
     @property
@@ -56,3 +58,17 @@ class Around:
         )
         values = self.centre + self.scale * np.sinh(low + (high - low) * fraction)
         return np.clip(values, self.least, self.most)
+
+
+def range_of(domain: Real, default: float, payoff_spread: float) -> Range:
+    """For a class's parameter. Its default, and the payoffs, hint at its order of magnitude."""
+    size, leeway = abs(default) or 1.0, max(payoff_spread, 1 / (payoff_spread or 1.0))
+    inset = 1e-6 * min(size, domain.most - domain.least)
+    least = domain.least + inset * (domain.ends[0] == "(")
+    most = domain.most - inset * (domain.ends[1] == ")")
+    if most - least <= max(4 * size, 2):
+        return Between(least, most)
+    centre, reach = min(max(0, least), most), 100 * size * leeway
+    least, most = max(least, centre - reach), min(most, centre + reach)
+    is_open = centre - least > size, most - centre > size
+    return Around(centre, size / (10 * leeway), least, most, is_open)

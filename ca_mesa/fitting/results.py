@@ -12,22 +12,15 @@ _SHOWN = ["model", "parameter", "estimate", "low", "high", "note"]
 class Fit:
     """The result of ``fit``. Print it, or leave it at the end of a notebook's cell.
 
-    Attributes
-    ----------
-    description : str
-        What was read from the table.
-    models : DataFrame
-        A row for each model, best first: ``parameters``, ``log_likelihood``, ``held_out``, how far
-        that is ``behind`` the best, with the standard error ``behind_se``, ``aic`` and ``bic``.
-    estimates : DataFrame
-        A row for each parameter: ``estimate``, the 95% interval from ``low`` to ``high``, a
-        ``note``, the ``drop`` in log-likelihood at that interval's ends, and the interval that
-        would hold if everyone learned alike, from ``low_if_alike`` to ``high_if_alike``.
-    notes : tuple of str
-        What the intervals allow for, and why any rule was not fitted.
+    Attributes:
+        description: What was read from the table.
+        models: A row for each model, best first: ``parameters``, ``log_likelihood``, ``held_out``,
+            how far that is ``behind`` the best, with its standard error, ``aic`` and ``bic``.
+        estimates: A row for each parameter: ``estimate``, the 95% interval from ``low`` to
+            ``high``, a ``note``, the ``drop`` in log-likelihood at those ends, and the interval
+            that would hold if everyone learned alike, ``low_if_alike`` to ``high_if_alike``.
+        notes: What the intervals allow for, and why any rule was not fitted.
 
-    Examples
-    --------
     >>> import pandas as pd
     >>> from ca_mesa import fit
     >>> table = pd.DataFrame({"subject": 1, "round": range(9), "choice": list("aaabbbbba")})

@@ -15,6 +15,7 @@ LIBRARY = (
     "chart_follower",
     "conformist",
     "thompson",
+    "noisy_bayesian",
 )
 
 

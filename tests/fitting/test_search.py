@@ -9,7 +9,7 @@ from ca_mesa import fit
 from ca_mesa.fitting.search import Search
 
 DROP = stats.chi2.ppf(0.95, 1) / 2
-FINE_GAMMAS = np.geomspace(1e-6, 1e3, 20_000)
+FINE_GAMMAS = np.append(np.geomspace(1e-6, 1e3, 5_000), np.geomspace(0.1, 10, 20_000))
 FINE_ASPIRATIONS = np.append(np.sinh(np.linspace(-11, 11, 20_000)), np.arange(-15, 15))
 
 
@@ -46,7 +46,10 @@ def test_a_jagged_likelihood_agrees_with_a_dense_grid(seed):
     found = result.estimates.set_index("parameter").loc[["gamma", "aspiration"]]
     assert log_likelihood(table, *found["estimate"]) == pytest.approx(peak, abs=1e-4)
 
-    gammas, aspirations = np.geomspace(0.005, 20, 300), np.linspace(-15, 15, 401)
+    gammas, aspirations = (
+        np.geomspace(0.005, 20, 300),
+        np.linspace(-15, table["payoff"].max() - 0.01, 401),
+    )
     grid = log_likelihood(table, gammas[:, None], aspirations)
     assert grid.max() <= peak + 0.01
     for axis, row in enumerate(found.itertuples()):
