@@ -11,6 +11,7 @@ PALE = "#c6c6c6"
 MUTED = "#777777"
 _HIGH_SHADES = (HIGH, "#08306b", "#56b4e9", "#2a9d9f", "#5e5bc4")
 _LOW_SHADES = (LOW, "#e69f00", "#8c3b00", "#f4a582", "#b8860b")
+N_SHADES = len(_LOW_SHADES)
 
 
 def object_colours(is_high: Iterable[bool]) -> list[str]:

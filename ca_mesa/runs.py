@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_mesa.domains import check_names, refuse
+from ca_mesa.display import Summary
+from ca_mesa.domains import ParameterError, check_names, refuse
 from ca_mesa.engine import Engine, History
 from ca_mesa.networks.network import Network
 from ca_mesa.parameters import Settings
@@ -19,6 +20,7 @@ from ca_mesa.records import read_only, run_columns
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 Given = TypeVar("Given", bound=Settings)
 
@@ -28,6 +30,50 @@ class View(Generic[Given]):
 
     _engine: Any
     _state: Any
+    _figure: ClassVar[str]  # its name in figures.run.LAYOUTS
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} after round {self._state.round:,}, seed {self.run_seed}>"
+
+    def _repr_html_(self) -> str:
+        return View.summary(self)._repr_html_()
+
+    def summary(self) -> Summary:
+        """The setting, how things stand, and the main measures, as text.
+
+        >>> from ca_mesa import simulate
+        >>> print(simulate(k=8, run_seed=1).summary())
+        400 choosers, 20 objects (5 high), k = 8, optimal rationality, seed 1
+        ...
+        """
+        setting, ending, rows = self._in_words()
+        s = self._state
+        if not (self._engine.has_ended or isinstance(self, FinishedRun)):
+            ending = f"{s.round:,} of at most {s.max_rounds:,} rounds are done."
+        return Summary.of([setting, ending], rows)
+
+    def plot(self) -> Figure:
+        """The run's charts, as a matplotlib figure. A run with no history is made again for it.
+
+        >>> from ca_mesa import simulate
+        >>> simulate(max_rounds=50).plot().savefig("run.png")
+        """
+        from ca_mesa.figures.run import LAYOUTS, plot_run
+
+        if not self._state.round:
+            raise ParameterError("there is nothing to plot before the first round: call step()")
+        layout = LAYOUTS[self._figure]
+        return plot_run(self, self._history_of(layout.columns), layout, self._in_words()[0])
+
+    def _in_words(self) -> tuple[str, str, dict[str, str]]:
+        """The setting, the ending, and the main measures by their labels."""
+        raise NotImplementedError
+
+    def _history_of(self, columns: tuple[str, ...]) -> Mapping[str, Any]:
+        collected = self.datacollector.model_vars  # type: ignore[attr-defined]
+        if missing := [name for name in columns if name not in collected]:
+            raise ParameterError(f"the plot needs {missing[0]}, which this DataCollector lacks")
+        return collected  # type: ignore[no-any-return]
 
     @property
     def parameters(self) -> Given:
@@ -49,7 +95,7 @@ class View(Generic[Given]):
 
 
 class FinishedRun(View[Given]):
-    """A subclass also has a ``summary``."""
+    """A subclass also says how the run is made again."""
 
     history_arrays: History
     _outcome_names: tuple[str, ...]
@@ -109,6 +155,18 @@ class FinishedRun(View[Given]):
     def _details(self) -> dict[str, Any]:
         return {}
 
+    def _again(self, columns: tuple[str, ...]) -> FinishedRun[Given]:
+        engine = type(self._engine)(self.parameters)
+        return type(self)(engine, engine.play_out(columns))
+
+    def _history_of(self, columns: tuple[str, ...]) -> Mapping[str, Any]:
+        if self.history_arrays.keys() >= set(columns):
+            return self.history_arrays
+        again = self._again(columns)
+        if not np.array_equal(again._record, self._record, equal_nan=True):
+            raise ParameterError("the seed does not repeat this run, so make it with history=True")
+        return again.history_arrays
+
     def _require_history(self, column: str) -> None:
         if column not in self.history_arrays:
             raise AttributeError("this history was not kept: run it with history=True")
@@ -122,8 +180,3 @@ def chosen_columns(history: bool | Iterable[str], known: Mapping[str, type]) -> 
     names = [history] if isinstance(history, str) else list(history)
     check_names(names, known, "history column")
     return tuple(dict.fromkeys(["round", *names]))
-
-
-def in_rows(heading: Sequence[str], rows: Mapping[str, str]) -> str:
-    """A summary for the terminal."""
-    return "\n".join([*heading, "", *(f"  {label:<25}{value}" for label, value in rows.items())])

@@ -82,9 +82,7 @@ def _command(name: str, model: Model, help: str) -> click.Command:
         if choosers:
             save_table(result.chooser_table(), choosers)
         if plot:
-            from ca_mesa.figures.run import FIGURES
-
-            write_whole(plot, FIGURES[model.name](result).savefig)
+            write_whole(plot, result.plot().savefig)
 
     return command
 

@@ -6,6 +6,7 @@ from ca_mesa.compiled.kernels import direct
 from ca_mesa.contagion import stages
 from ca_mesa.contagion.parameters import Outcomes, Parameters
 from ca_mesa.contagion.simulation import ContagionEngine, ContagionView
+from ca_mesa.display import Text
 from ca_mesa.domains import Real
 from ca_mesa.staged.agent import StagedAgent
 from ca_mesa.staged.model import StagedModel
@@ -81,8 +82,8 @@ class ContagionModel(ContagionView, StagedModel[str]):
         def report() -> str:
             if stage == stages.MEET:
                 risk = f"has a {agent.risk:.1%} chance of being persuaded"
-                return f"{opening} {'already follows the new strategy' if before else risk}."
+                return Text(f"{opening} {'already follows the new strategy' if before else risk}.")
             acts = ("kept to the culture", "adopted"), ("gave up", "kept to the new strategy")
-            return f"{opening} {acts[before][agent.adopted]}."
+            return Text(f"{opening} {acts[before][agent.adopted]}.")
 
         return report

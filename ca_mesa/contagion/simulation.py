@@ -15,7 +15,7 @@ from ca_mesa.networks.generators import network_for, shuffled
 from ca_mesa.networks.network import Network
 from ca_mesa.parameters import spell_out_keywords
 from ca_mesa.records import read_only
-from ca_mesa.runs import FinishedRun, View, chosen_columns, in_rows
+from ca_mesa.runs import FinishedRun, View, chosen_columns
 
 
 def initial_state(p: Parameters, network: Network) -> State:
@@ -61,6 +61,7 @@ class ContagionEngine(Engine):
 
 class ContagionView(Outcomes, View[Parameters]):
     _state: State
+    _figure = "contagion"
 
     @property
     def adopted(self) -> NDArray[np.bool_]:
@@ -72,18 +73,18 @@ class ContagionView(Outcomes, View[Parameters]):
             return f"Culture trumped strategy: the last adopter gave up in round {self.round:,}."
         return f"After {self.round:,} rounds, {self.share:.0%} followed the new strategy."
 
-
-class ContagionRun(ContagionView, FinishedRun[Parameters]):
-    """A finished run: the measures of its last round, and who had adopted."""
-
-    def summary(self) -> str:
+    def _in_words(self) -> tuple[str, str, dict[str, str]]:
         p = self.parameters
         where = "on a network" if p.is_linked else "well mixed"
         rows = {
             "R0": f"{self.r0:.3g} ({self.effective_r0:.3g} with unequal contacts)",
             "Peak share": f"{self.peak_share:.1%}",
         }
-        return in_rows([f"{p.n_people:,} people, {where}, seed {p.run_seed}", self.ending()], rows)
+        return f"{p.n_people:,} people, {where}, seed {p.run_seed}", self.ending(), rows
+
+
+class ContagionRun(ContagionView, FinishedRun[Parameters]):
+    """A finished run: the measures of its last round, and who had adopted."""
 
 
 def spread(*, history: bool | Iterable[str] = False, **parameters: Any) -> ContagionRun:

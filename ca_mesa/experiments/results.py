@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import json
+import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ca_mesa.display import as_html
 from ca_mesa.domains import check_names, refuse, without_ignored
 from ca_mesa.experiments import SweepError, folders, inputs
 from ca_mesa.experiments.exports import write_csv
@@ -52,6 +54,12 @@ class Results:
     def __repr__(self) -> str:
         runs = f"{self.manifest['n_runs']:,} {self.design['model']} runs"
         return f"<Results of a design of {runs}, in {self.folder}>"
+
+    def _repr_html_(self) -> str:
+        saved = f"{self.n_saved:,} of {self.manifest['n_runs']:,} {self.design['model']} runs"
+        given = {key: value for key, value in self.design.items() if value and key != "model"}
+        design = {key: textwrap.shorten(str(value), 300) for key, value in given.items()}
+        return as_html(f"{saved} are in {self.folder}.", design)
 
     @functools.cached_property
     def runs(self) -> pd.DataFrame:

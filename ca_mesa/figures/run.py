@@ -1,83 +1,94 @@
-"""One run's history, for each model."""
+"""One run's charts, as the app shows them, in a figure."""
 
-from collections.abc import Callable
-from typing import Any
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ca_mesa import palette
-from ca_mesa.contagion.simulation import ContagionRun
-from ca_mesa.figures.style import legend_below, log_axis, panels, plain
-from ca_mesa.herding.simulation import Run
-from ca_mesa.learning.simulation import LearningRun
+from ca_mesa.charts import herding, learning
+from ca_mesa.charts.parts import Axis, Chart, line
+from ca_mesa.figures.style import ShownFigure, log_axis, plain, styled
 
-
-def _herding(run: Run) -> Figure:
-    history, rounds = run.history, run.history["round"]
-    figure, (shares, epsilon, gini, cost) = panels(2, 2, (10, 6.5), sharex=True)
-    figure.suptitle(_heading(run), fontsize=11)
-    dot = "o" if run.rounds == 1 else None
-
-    colours = palette.object_colours(run.is_high)
-    for share, colour, high in zip(run.share_history.T, colours, run.is_high, strict=True):
-        shares.plot(
-            rounds, share, color=colour, lw=1.5 if high else 0.8, zorder=2 + high, marker=dot
-        )
-    keys = [Line2D([], [], color=palette.HIGH), Line2D([], [], color=palette.LOW, lw=0.8)]
-    shares.legend(keys, ["high quality", "low quality"], frameon=False, loc="upper left")
-    shares.set(title="Share of choosers on each object", ylim=(0, None))
-    shares.yaxis.set_major_formatter(PercentFormatter(1))
-
-    for ax, column, label, colour, width in [
-        (epsilon, "false_stay_rate", "true false-stayer rate", "#bbbbbb", 3.0),
-        (epsilon, "epsilon0", "e0 in use", palette.INK, 0.8),
-        (gini, "gini", None, palette.INK, 1.5),
-        (cost, "total_expected_search_cost", "expected", "#bbbbbb", 3.0),
-        (cost, "total_search_cost", "real (equation 5)", palette.INK, 0.8),
-    ]:
-        ax.plot(rounds, history[column], label=label, color=colour, lw=width, marker=dot)
-    epsilon.set(title="Staying after a failure", ylim=(-0.02, 1.02))
-    gini.set(title="Gini among high-quality objects", ylim=(0, 1))
-    cost.set(title="Total search cost")
-    epsilon.legend(frameon=False, loc="lower right")
-    cost.legend(frameon=False, loc="upper left")
-    for ax in (gini, cost):
-        ax.set_xlabel("Round (log scale)")
-        log_axis(ax, "x")
-    return figure
-
-
-def _learning(run: LearningRun) -> Figure:
-    figure, (shares, payoff) = panels(1, 2, (10, 4), sharex=True)
-    figure.suptitle(_heading(run), fontsize=11)
-    labels, rounds = run.parameters.table.labels, run.history["round"]
-    lines = zip(run.share_history.T, labels, palette.action_colours(len(labels)), strict=True)
-    for share, label, colour in lines:
-        shares.plot(rounds, share, color=colour, label=plain(label) if len(labels) <= 20 else None)
-    shares.set(title="Chance of each action", ylim=(0, 1.02), xlabel="Round (log scale)")
-    payoff.plot(rounds, run.history["mean_payoff"], color=palette.INK, lw=1)
-    payoff.set(title="Mean payoff", xlabel="Round (log scale)")
-    log_axis(shares, "x")
-    legend_below(figure, shares)
-    return figure
-
-
-def _contagion(run: ContagionRun) -> Figure:
-    figure, (ax,) = panels(1, 1, (7, 4))
-    figure.suptitle(_heading(run), fontsize=11)
-    ax.plot(run.history["round"], run.history["share"], color=palette.HIGH)
-    ax.set(xlabel="Round", ylabel="Share who follow the new strategy", ylim=(0, 1.02))
-    return figure
-
-
-def _heading(run: Any) -> str:
-    return plain(run.summary().partition("\n\n")[0])
-
-
-FIGURES: dict[str, Callable[[Any], Figure]] = {
-    "herding": _herding,
-    "learning": _learning,
-    "contagion": _contagion,
+_MOST_POINTS = 4000
+_MOST_KEYS = 20
+_STYLES: dict[str, dict[str, Any]] = {
+    "line": {"linewidth": 1.4},
+    "thin": {"linewidth": 0.9},
+    "dashed": {"linewidth": 1, "linestyle": "--"},
 }
+
+
+class Layout(NamedTuple):
+    """The history's columns that a model's figure needs, and its rows of charts."""
+
+    columns: tuple[str, ...]
+    rows: Callable[[Any, Any, Axis], Sequence[Sequence[Chart]]]
+
+
+def _herding(run: Any, history: Any, x: Axis) -> list[list[Chart]]:
+    title = "Share of choosers on each object"
+    shares = herding.shares(run, history, key="shares", title=title, span=12, x=x)
+    return [[shares], herding.measures(run, history, x)]
+
+
+def _learning(run: Any, history: Any, x: Axis) -> list[list[Chart]]:
+    p, title = run.parameters, "Chance of each action"
+    shares = learning.shares(p.table, history, key="shares", title=title, span=7, x=x)
+    return [[shares, learning.payoffs([p], [line("", history, "mean_payoff")], span=5, x=x)]]
+
+
+def _contagion(run: Any, history: Any, x: Axis) -> list[list[Chart]]:
+    return [[learning.adopters(run, history, title="Share who have adopted", span=12, x=x)]]
+
+
+LAYOUTS = {
+    "herding": Layout(herding.COLUMNS, _herding),
+    "learning": Layout(("round", "shares", "mean_payoff"), _learning),
+    "contagion": Layout(("round", "share"), _contagion),
+}
+
+
+def plot_run(run: Any, history: Mapping[str, Any], layout: Layout, title: str) -> Figure:
+    """A long history is thinned, evenly along the logarithmic axis."""
+    rounds = np.asarray(history["round"])
+    at = np.flatnonzero(rounds > 0)
+    if len(at) > _MOST_POINTS:
+        at = at[np.unique(np.geomspace(1, len(at), _MOST_POINTS).round().astype(int)) - 1]
+    thinned = {name: np.array([history[name][i] for i in at]) for name in layout.columns}
+    last = int(rounds[-1])
+    x = Axis("Round (log scale)", 1, last, "log") if last > 30 else Axis("Round", 0, last, "whole")
+    rows = layout.rows(run, thinned, x)
+    figure = ShownFigure(figsize=(10, 1.2 + 2.8 * len(rows)))
+    figure.suptitle(plain(textwrap.fill(title, 115)), fontsize=11)
+    bands = figure.add_gridspec(len(rows), 1, height_ratios=[3, 2][: len(rows)])
+    for band, charts in zip(bands, rows, strict=False):
+        places = band.subgridspec(1, len(charts), width_ratios=[chart.span for chart in charts])
+        for place, chart in zip(places, charts, strict=False):
+            _draw(styled(figure.add_subplot(place)), chart)
+    return figure
+
+
+def _draw(ax: Any, chart: Chart) -> None:
+    for series in chart.series:
+        dot = "o" if len(series.x) == 1 else None
+        for y, colour in zip(series.y, series.colours, strict=True):
+            ax.plot(series.x, y, color=colour, marker=dot, clip_on=False, **_STYLES[series.style])
+    title = ("\n" if chart.span < 5 else ": ").join(filter(None, [chart.title, chart.note]))
+    ax.set_title(plain(title), loc="left", fontsize=10)
+    if chart.x.scale == "log":
+        log_axis(ax, "x")
+    else:
+        ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    ax.set_xlabel(chart.x.name, fontsize=9)
+    ax.set_xlim(chart.x.least, chart.x.most)
+    ax.set_ylim(chart.y.least, chart.y.most if chart.y.most != chart.y.least else None)
+    if chart.y.scale == "percent":
+        ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    if 0 < len(chart.legend) <= _MOST_KEYS:
+        keys = [Line2D([], [], color=colour, **_STYLES[style]) for _, colour, style in chart.legend]
+        names = [plain(name) for name, *_ in chart.legend]
+        ax.legend(keys, names, frameon=False, fontsize=8, ncols=1 + len(keys) // 8)

@@ -1,5 +1,6 @@
 """The look that every figure has."""
 
+import io
 from typing import Any
 
 import numpy as np
@@ -9,19 +10,37 @@ from matplotlib.ticker import EngFormatter, NullLocator
 
 from ca_mesa import palette
 
+_DOTS_PER_INCH, _SHOWN_DOTS_PER_INCH = 200, 90
+
+
+class ShownFigure(Figure):
+    """A notebook shows it without pyplot, and it is saved sharp enough to print."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **{"layout": "constrained", **options})
+
+    def savefig(self, *args: Any, **options: Any) -> None:
+        super().savefig(*args, **{"dpi": _DOTS_PER_INCH, **options})
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        self.savefig(picture := io.BytesIO(), format="png")
+        return picture.getvalue(), {"width": round(self.get_figwidth() * _SHOWN_DOTS_PER_INCH)}
+
 
 def panels(
     rows: int, columns: int, size: tuple[float, float], **sharing: Any
 ) -> tuple[Figure, Any]:
     """A figure and its axes, as a flat list. The size is in inches."""
-    figure = Figure(figsize=size, dpi=200, layout="constrained")
-    axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
-    for ax in axes:
-        ax.spines[["top", "right"]].set_visible(False)
-        ax.grid(axis="y", color="#e8e8e8", linewidth=0.6)
-        ax.set_axisbelow(True)
-        ax.tick_params(labelsize=9)
-    return figure, axes
+    figure = ShownFigure(figsize=size)
+    return figure, list(map(styled, figure.subplots(rows, columns, squeeze=False, **sharing).flat))
+
+
+def styled(ax: Any) -> Any:
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(axis="y", color="#e8e8e8", linewidth=0.6)
+    ax.set_axisbelow(True)
+    ax.tick_params(labelsize=9)
+    return ax
 
 
 def log_axis(ax: Any, which: str, linear_below: float | None = None) -> None:

@@ -14,7 +14,22 @@ _MOST_LINES = 40
 
 
 def plot_summary(summary: pd.DataFrame, x: str | None = None) -> Figure:
-    """``x`` is the first parameter that the summary is by, unless given. The rest make lines."""
+    """Means with their intervals, in a panel for each outcome.
+
+    Args:
+        summary: What ``summarise`` returned, or some of its rows.
+        x: The parameter along the axis. By default, the first that the summary is by. Each value
+            of the others gets a line.
+
+    >>> import pandas as pd
+    >>> from ca_mesa import summarise
+    >>> runs = pd.DataFrame({"k": [2, 2, 8, 8], "gini": [0.1, 0.2, 0.5, 0.6]})
+    >>> [ax.get_title() for ax in plot_summary(summarise(runs, ["k"], ["gini"])).axes]
+    ['gini']
+    """
+    check_names(["outcome", "mean", "low", "high"], summary.columns, "column")
+    if summary.empty:
+        raise refuse("summary", [], "has no rows to plot")
     by = list(summary.columns[: summary.columns.get_loc("outcome")])
     if not by:
         raise refuse("by", by, "must name a parameter to plot against")

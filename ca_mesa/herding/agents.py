@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import direct
+from ca_mesa.display import Text
 from ca_mesa.domains import OrNone, Real, Whole, refuse
 from ca_mesa.herding import acts, class_checks, explanations, readings, stages
 from ca_mesa.herding.bayesian.evidence import as_probabilities
@@ -265,7 +266,7 @@ class Chooser(StagedAgent):
 
     def explain(self) -> str:
         """Why it is where it is, in plain words."""
-        return explanations.explain(self)
+        return Text(explanations.explain(self))
 
     @property
     def _is_live(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import direct
+from ca_mesa.display import ShownAsText
 from ca_mesa.herding import acts
 from ca_mesa.herding.bayesian import store
 from ca_mesa.herding.bayesian.evidence import NAT, as_probabilities
@@ -36,7 +37,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, eq=False)
-class Turn:
+class Turn(ShownAsText):
     """One chooser's turn in one stage. The beliefs are probabilities, NaN for a non-Bayesian."""
 
     chooser: Any

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ca_mesa.herding import summaries
 from ca_mesa.herding.engine import HerdingEngine, is_compiled
 from ca_mesa.herding.outcomes import HISTORY_COLUMNS
 from ca_mesa.herding.parameters import Parameters
@@ -27,9 +26,8 @@ class Run(RunView, FinishedRun[Parameters]):
         """Every scalar outcome by name, with those of each kind in a mix."""
         return super().outcomes | self._kind_outcomes()
 
-    def summary(self) -> str:
-        """The run in words."""
-        return summaries.summary(self)
+    def _again(self, columns: tuple[str, ...]) -> "Run":
+        return run_checked(self.parameters, columns)
 
     def _details(self) -> dict[str, Any]:
         return {"counts": self.counts.tolist(), "is_high": self.is_high.tolist()}

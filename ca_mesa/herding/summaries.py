@@ -1,11 +1,16 @@
 """A run in words."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ca_mesa.herding.parameters import USUAL_CERTAINTY, Parameters
 from ca_mesa.herding.populations import STOCK, Mix, kind_made_by
-from ca_mesa.herding.view import RunView
-from ca_mesa.runs import in_rows
+
+if TYPE_CHECKING:
+    from ca_mesa.herding.view import RunView
 
 
 def setting_in_words(p: Parameters) -> str:
@@ -52,7 +57,7 @@ def ending_in_words(run: RunView) -> str:
     return f"{stop}, and {where}.{change}"
 
 
-def summary(run: RunView) -> str:
+def measures_in_words(run: RunView) -> dict[str, str]:
     p, top = run.parameters, np.argsort(-run.counts, kind="stable")[:5]
     popular = (
         f"{obj} ({'high' if run.is_high[obj] else 'low'}) {run.shares[obj]:.1%}"
@@ -81,4 +86,4 @@ def summary(run: RunView) -> str:
         rows["Expected cost by group"] = (
             f"deviators {run.deviator_cost:,.1f}, others {run.others_cost:,.1f}"
         )
-    return in_rows([setting_in_words(p), ending_in_words(run)], rows)
+    return rows

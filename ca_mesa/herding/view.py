@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import direct
 from ca_mesa.domains import check_names
+from ca_mesa.herding import summaries
 from ca_mesa.herding.bayesian import store
 from ca_mesa.herding.bayesian.evidence import as_probabilities
 from ca_mesa.herding.engine import HerdingEngine
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 class RunView(Outcomes, View[Parameters]):
     _engine: HerdingEngine
     _state: State
+    _figure = "herding"
 
     @property
     def qualities(self) -> NDArray[np.float64]:
@@ -146,6 +148,10 @@ class RunView(Outcomes, View[Parameters]):
     @property
     def _memory(self) -> NDArray[np.float64]:
         return self._state.memory
+
+    def _in_words(self) -> tuple[str, str, dict[str, str]]:
+        setting = summaries.setting_in_words(self.parameters)
+        return setting, summaries.ending_in_words(self), summaries.measures_in_words(self)
 
     def _by_kind(self) -> dict[str, NDArray[Any]]:
         s, n_kinds = self._state, len(self._engine.kinds)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import direct
+from ca_mesa.display import Text
 from ca_mesa.domains import Real, Series, Whole, refuse
 from ca_mesa.learning import dispatch, stages
 from ca_mesa.learning.rounds import ROUND
@@ -105,7 +106,7 @@ class Learner(StagedAgent):
         rows = zip(self.actions, self.weights, self.chances, strict=True)
         has_played = self.model.round or self.model.stage == "learn"
         last = f" It last earned {self.payoff:g}." if has_played else ""
-        return "\n".join(
+        text = "\n".join(
             [
                 f"{self} learns by {rule_in_words(self.model.parameters.rule)}.{last}",
                 "",
@@ -113,3 +114,4 @@ class Learner(StagedAgent):
                 *(f"  {name:<22}{weight:>12.4g}{chance:>10.1%}" for name, weight, chance in rows),
             ]
         )
+        return Text(text)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ca_mesa.display import as_html
 from ca_mesa.domains import ParameterError, Real, Series, refuse
 
 MAX_ACTIONS, MAX_ALTERNATIVES = 50, 1000
@@ -76,6 +77,22 @@ class Game:
         """JSON, which the command line, a design and an address read back."""
         given = {name: value for name, value in vars(self).items() if value and name != "name"}
         return json.dumps(given, separators=(",", ":"), ensure_ascii=False)
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        heading, rows = ["chance" if self.lottery else "payoff"], [[f"{p}"] for p in self.payoffs]
+        if self.is_table:
+            heading, others = list(self.roles[-1]), self.tables()[-1]
+            rows = [
+                [f"{own:g}, {others[b][a]:g}" for b, own in enumerate(row)]
+                for a, row in enumerate(self.payoffs)
+            ]
+        elif self.spillover:
+            heading = ["payoff", "spillover"]
+            rows = [[*row, f"{spill}"] for row, spill in zip(rows, self.spillover, strict=True)]
+        named = [[action, *row] for action, row in zip(self.actions, rows, strict=True)]
+        return as_html(self.name, pd.DataFrame(named, columns=["", *heading]))
 
     @property
     def is_table(self) -> bool:

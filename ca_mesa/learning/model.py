@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from ca_mesa.display import ShownAsText
 from ca_mesa.learning.agents import Learner
 from ca_mesa.learning.engine import LearningEngine
 from ca_mesa.learning.outcomes import Outcomes
@@ -15,7 +16,7 @@ from ca_mesa.staged.model import StagedModel
 
 
 @dataclass(frozen=True, eq=False)
-class Turn:
+class Turn(ShownAsText):
     """One learner's turn in one stage."""
 
     learner: Learner

@@ -16,6 +16,7 @@ from ca_mesa.runs import View
 
 class LearningView(Outcomes, View[Parameters]):
     _state: State
+    _figure = "learning"
 
     @property
     def shares(self) -> NDArray[np.float64]:
@@ -40,6 +41,17 @@ class LearningView(Outcomes, View[Parameters]):
         action = self.parameters.table.labels[self.top_action]
         when = "" if math.isnan(self.settled_at) else f" (99% from round {self.settled_at:,.0f})"
         return f"After {self.round:,} rounds the chance of {action} was {self.top_share:.1%}{when}."
+
+    def _in_words(self) -> tuple[str, str, dict[str, str]]:
+        labels, top = self.parameters.table.labels, np.argsort(-self.shares, kind="stable")[:6]
+        rows = {
+            "Shares": ", ".join(f"{labels[a]} {self.shares[a]:.1%}" for a in top),
+            "Efficient play": f"{self.share_efficient:.1%}",
+        }
+        if self.round:
+            overall = f"{self.total_payoff / self.round:,.4g} over all"
+            rows["Mean payoff"] = f"{self.mean_payoff:,.4g} in the last round, {overall}"
+        return setting_in_words(self.parameters), self.ending(), rows
 
 
 def rule_in_words(rule: Any) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ca_mesa.display import as_html
 from ca_mesa.domains import Whole, refuse
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
 
@@ -117,6 +118,9 @@ class Network:
 
     def __repr__(self) -> str:
         return f"<network of {len(self)} nodes and {self.n_links} one-way links>"
+
+    def _repr_html_(self) -> str:
+        return as_html(self.description if self.notes else repr(self))
 
     def __str__(self) -> str:
         return f"{self.name}@{self.digest}"
