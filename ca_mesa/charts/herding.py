@@ -72,8 +72,8 @@ def gini_by_chance(p: Parameters) -> float:
     return float((1 - 1 / count) * (special.i0e(twice) + special.i1e(twice)))
 
 
-def gini_in_words(run: RunView) -> str:
-    value = getattr(run, gini_column(run.parameters))
+def gini_in_words(run: RunView, column: str) -> str:
+    value = getattr(run, column)
     return "none: all are on low" if math.isnan(value) else f"{value:.2f}"
 
 
@@ -115,7 +115,7 @@ def measures(run: RunView, history: History, x: Axis, alone: History = None) -> 
     title = "Staying after a failure"
     return [
         Chart(key="stays", title=title, note=rate, span=3, series=stays, x=x, y=SHARE),
-        gini(p, lines(gini_column(p)), x, gini_in_words(run)),
+        gini(p, lines(gini_column(p)), x, gini_in_words(run, gini_column(p))),
         cost(p, lines("expected_search_cost"), x, total),
         _confidence(run, history, x),
     ]

@@ -9,9 +9,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ca_mesa.charts.parts import Axis, Panel
 from ca_mesa.domains import OneOf, Whole
 from ca_mesa.staged.recording import Recording
-from ca_mesa.ui.panels import Axis, Button, Frame, Panel
+from ca_mesa.ui.panels import Button, Frame
 from ca_mesa.ui.scene import SECONDS_OF_WORK, Scene
 
 MAX_ROUNDS = 1_000_000

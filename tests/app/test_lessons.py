@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from ca_mesa import CumulativeAdvantage, learn, simulate, spread
+from ca_mesa.charts.herding import gini_by_chance
 from ca_mesa.learning.analysis import tipping_point
 from ca_mesa.learning.games import culture_strategy
-from ca_mesa.ui.herding.charts import gini_by_chance
 from ca_mesa.ui.lessons import LESSONS
 from ca_mesa.ui.tab import Tab
 

@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ca_mesa import CumulativeAdvantage, simulate
+from ca_mesa.charts.herding import gini_by_chance
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.networks import layout
 from ca_mesa.networks.generators import network_for
-from ca_mesa.ui.herding.charts import gini_by_chance
 from ca_mesa.ui.lessons import LESSONS
 from ca_mesa.ui.views import view_of
 from tests.app.support import QUERY, QUICK, panel, settle, tab_at

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from ca_mesa.charts import herding as charts
+from ca_mesa.charts.parts import SHARE, Panel
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.parameters import differences_in_words
-from ca_mesa.ui.herding import charts
 from ca_mesa.ui.herding.watch import HerdingPlayback
-from ca_mesa.ui.panels import SHARE, SIDES, Panel, side_by_side
+from ca_mesa.ui.panels import SIDES, side_by_side
 
 
 class Compare(HerdingPlayback):
@@ -28,15 +29,17 @@ class Compare(HerdingPlayback):
         for at, (side, crowd, model) in enumerate(zip(SIDES, self.crowds, models, strict=True)):
             title = f"{side}: {self._names[at]}"
             chart = {"key": f"shares {side}", "title": title, "span": 6, "x": x, "y": SHARE}
-            shares.append(crowd.shares(model, histories[at], **chart))
+            shares.append(charts.shares(model, histories[at], **chart))
             note = "" if model.running else f"ended in round {model.round:,}"
             dots.append(crowd.dots(model, key=f"dots {side}", title=side, note=note, span=3))
 
         p = models[0].parameters
-        ginis = "left {}, right {}".format(*map(charts.gini_in_words, models))
+        fewer = min((model.parameters for model in models), key=lambda own: own.n_high)
+        column = charts.gini_column(fewer)
+        ginis = "left {}, right {}".format(*(charts.gini_in_words(m, column) for m in models))
         totals = "left {:,.0f}, right {:,.0f}".format(
             *(m.total_expected_search_cost for m in models)
         )
-        gini = charts.gini(p, side_by_side(histories, "gini"), x, ginis)
+        gini = charts.gini(fewer, side_by_side(histories, column), x, ginis)
         cost = charts.cost(p, side_by_side(histories, "expected_search_cost"), x, totals)
         return [*shares, dots[0], gini, cost, dots[1]]

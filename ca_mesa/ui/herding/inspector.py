@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from ca_mesa import palette
+from ca_mesa.charts.parts import Axis, Chart, Panel, Series
 from ca_mesa.herding.agents import Chooser
 from ca_mesa.ui.herding.trace import belief_axis
-from ca_mesa.ui.panels import Axis, Card, Chart, Panel, Series, Words
+from ca_mesa.ui.panels import Card, Words
 
 _STEPS = {
     "choose": "Choose",

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from ca_mesa import palette
+from ca_mesa.charts.parts import Axis, Chart, Series
 from ca_mesa.domains import Whole
 from ca_mesa.herding.outcomes import RUN_COLUMNS
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.parameters import SEED
 from ca_mesa.staged.recording import Recording
 from ca_mesa.ui.herding.watch import maker
-from ca_mesa.ui.panels import Axis, Button, Chart, Frame, Series
+from ca_mesa.ui.panels import Button, Frame
 from ca_mesa.ui.scene import SECONDS_OF_WORK, Scene, Visit
 
 N_RUNS = 100

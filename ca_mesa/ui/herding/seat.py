@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ca_mesa import palette
+from ca_mesa.charts.parts import Axis, Chart, Panel, Series
 from ca_mesa.domains import Whole
 from ca_mesa.herding.agents import Chooser
 from ca_mesa.herding.model import CumulativeAdvantage
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.ui.panels import Axis, Button, Card, Chart, Frame, Panel, Series, Words
+from ca_mesa.ui.panels import Button, Card, Frame, Words
 from ca_mesa.ui.scene import Scene
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa import palette
+from ca_mesa.charts.parts import Axis, Chart, Series
 from ca_mesa.herding.model import CumulativeAdvantage
 from ca_mesa.staged.recording import Recording
-from ca_mesa.ui.panels import Axis, Chart, Series
 
 N_ROUNDS = 20
 _MOST_NEIGHBOURS, _MOST_OBJECTS = 12, 5

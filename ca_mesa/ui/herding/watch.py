@@ -5,15 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
+from ca_mesa.charts import herding as charts
+from ca_mesa.charts.parts import Panel
 from ca_mesa.domains import Whole
 from ca_mesa.herding.agents import Chooser
 from ca_mesa.herding.model import CumulativeAdvantage
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.summaries import ending_in_words
-from ca_mesa.ui.herding import charts
+from ca_mesa.ui.herding.choosers import Choosers
 from ca_mesa.ui.herding.inspector import inspector
 from ca_mesa.ui.herding.trace import Trace
-from ca_mesa.ui.panels import Button, Panel
+from ca_mesa.ui.panels import Button
 from ca_mesa.ui.playback import Playback
 from ca_mesa.ui.scene import SECONDS_OF_WORK
 
@@ -37,7 +39,7 @@ def _alone(p: Parameters) -> Callable[[], CumulativeAdvantage]:
 class HerdingPlayback(Playback):
     def __init__(self, settings: Sequence[Parameters], companions: Sequence[Any] = ()) -> None:
         super().__init__([maker(p) for p in settings], companions)
-        self.crowds = [charts.Choosers(recording.model) for recording in self.recordings]
+        self.crowds = [Choosers(recording.model) for recording in self.recordings]
 
     def bookmark(self) -> dict[str, Any]:
         return super().bookmark() | {"on_network": self.crowds[0].on_network}
@@ -109,14 +111,13 @@ class Watch(HerdingPlayback):
             remark = words if moment == self._moment() else ""
             return [
                 crowd.dots(model, span=4, picked=self.picked, neighbours=neighbours, **dots),
-                *self._trace.charts(crowd.colours(model)),
+                *self._trace.charts(charts.colours(model)),
                 *inspector(chooser, remark),
             ]
         return [
             crowd.dots(model, span=6, **dots),
-            crowd.shares(model, history, key="shares", title="Share on each object", span=6, x=x),
-            *charts.against_learning_alone(model, history, self.companions[0].history, x),
-            charts.confidence(model, history, x),
+            charts.shares(model, history, key="shares", title="Share on each object", span=6, x=x),
+            *charts.measures(model, history, x, alone=self.companions[0].history),
         ]
 
     def on_choosers(self, index: Any) -> None:

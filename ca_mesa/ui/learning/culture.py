@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from ca_mesa import palette
+from ca_mesa.charts import learning as charts
+from ca_mesa.charts.parts import SHARE, Axis, Chart, Panel, Series, level, line
 from ca_mesa.contagion.model import ContagionModel
 from ca_mesa.contagion.parameters import Parameters
 from ca_mesa.domains import Real
@@ -19,7 +21,6 @@ from ca_mesa.ui.controls import MAX_AGENTS, SET, Control, in_words, steps
 from ca_mesa.ui.crowd import Crowd
 from ca_mesa.ui.forms import Form
 from ca_mesa.ui.networks import network_controls
-from ca_mesa.ui.panels import SHARE, Axis, Chart, Panel, Series, level, line
 from ca_mesa.ui.playback import MAX_ROUNDS, Playback
 
 _PAYOFFS = np.linspace(221, 600, 80)
@@ -124,7 +125,7 @@ class Culture(Playback):
 
     def panels(self) -> Sequence[Panel]:
         (spreading, game), x = self.recordings, self.time_axis()
-        model, name = spreading.model, "new strategy"
+        model, name = spreading.model, charts.NEW_STRATEGY
         people = self._crowd.on_network(
             model.adopted,
             key="people",
@@ -134,25 +135,13 @@ class Culture(Playback):
             palette=[palette.LOW, palette.HIGH],
             legend=[(name, palette.HIGH, "dots"), ("culture", palette.LOW, "dots")],
         )
-        r0 = f"R0 = {model.r0:.2f}"
-        if abs(model.effective_r0 - model.r0) > 0.005:
-            r0 += f"; in effect {model.effective_r0:.2f}"
-        adopters = [line(name, spreading.history, "share", palette.HIGH)]
         innovators = [
             line(name, game.history, "first_share", palette.HIGH),
             level(f"{self._needed:.1%} needed", x, self._needed),
         ]
         return [
             people,
-            Chart(
-                key="contagion",
-                title="By contagion",
-                note=r0,
-                span=6,
-                series=adopters,
-                x=x,
-                y=SHARE,
-            ),
+            charts.adopters(model, spreading.history, title="By contagion", span=6, x=x),
             self._thresholds,
             Chart(
                 key="game",

@@ -1,6 +1,5 @@
 """Two rules side by side on one game: at first, individual and social learning."""
 
-import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -8,26 +7,16 @@ from typing import Any
 import numpy as np
 
 from ca_mesa import palette
+from ca_mesa.charts import learning as charts
+from ca_mesa.charts.parts import Axis, Chart, Panel
 from ca_mesa.domains import Whole
 from ca_mesa.learning.analysis import analyse
 from ca_mesa.learning.model import LearningModel
 from ca_mesa.learning.parameters import Parameters, has_trait
 from ca_mesa.learning.view import rule_in_words
 from ca_mesa.ui.crowd import Crowd
-from ca_mesa.ui.panels import (
-    SHARE,
-    SIDES,
-    Axis,
-    Chart,
-    Panel,
-    Series,
-    Words,
-    level,
-    side_by_side,
-)
+from ca_mesa.ui.panels import SIDES, Words, side_by_side
 from ca_mesa.ui.playback import Playback
-
-_MOST_NAMED = 6
 
 
 class Games(Playback):
@@ -57,11 +46,6 @@ class Games(Playback):
     def panels(self) -> Sequence[Panel]:
         x, histories = self.time_axis(), [recording.history for recording in self.recordings]
         payoffs = side_by_side(histories, "mean_payoff")
-        ends = [np.array(t) for p in self._settings for t in p.table.tables(p.group_size)]
-        y = Axis(
-            least=min(0, *(math.floor(t.min()) for t in ends)),
-            most=max(math.ceil(t.max()) for t in ends),
-        )
         crowds = [self._learners(side) for side in (0, 1) if not self._is_infinite(side)]
         span = 9 - 3 * len(crowds)
         words = self._learner(*self._picked, span) if self._picked else self._analysis(span)
@@ -71,7 +55,7 @@ class Games(Playback):
         return [
             *(self._shares(side, histories[side], x) for side in (0, 1)),
             *crowds[:1],
-            Chart(key="payoff", title="Mean payoff", note=means, span=3, series=payoffs, x=x, y=y),
+            charts.payoffs(self._settings, payoffs, note=means, span=3, x=x),
             words,
             *crowds[1:],
         ]
@@ -97,25 +81,10 @@ class Games(Playback):
     def _is_infinite(self, side: int) -> bool:
         return has_trait(self._settings[side].rule, "is_infinite")
 
-    def _colours(self, side: int) -> list[str]:
-        game = self._settings[side].table
-        if len(game.labels) <= _MOST_NAMED or game.has_opponents:
-            return palette.action_colours(len(game.labels))
-        return palette.object_colours(payoff == max(game.payoffs) for payoff in game.payoffs)
-
     def _shares(self, side: int, history: Any, x: Axis) -> Chart:
-        p, colours, rounds = self._settings[side], self._colours(side), history["round"]
-        named = zip(p.table.labels, history["shares"].T, colours, strict=True)
-        series = [Series(label, rounds, [shares], [colour]) for label, shares, colour in named]
-        note = ""
-        if len(series) > _MOST_NAMED and not p.table.has_opponents:
-            series, note = [Series("", rounds, history["shares"].T, colours)], "blue is best"
-        if tipping_point := self._analyses[side].tipping_point:
-            series.append(level(f"tips at {tipping_point:.1%}", x, tipping_point))
-        title = f"{SIDES[side]}: {rule_in_words(p.rule)}"
-        return Chart(
-            key=f"shares {side}", title=title, note=note, span=6, series=series, x=x, y=SHARE
-        )
+        p, tipping_point = self._settings[side], self._analyses[side].tipping_point
+        chart = {"key": f"shares {side}", "title": f"{SIDES[side]}: {rule_in_words(p.rule)}"}
+        return charts.shares(p.table, history, tipping_point, span=6, x=x, **chart)
 
     def _learners(self, side: int) -> Panel:
         model = self.recordings[side].model
@@ -126,7 +95,7 @@ class Games(Playback):
             key=SIDES[side].lower(),
             title=f"{SIDES[side]}: what each played",
             span=3,
-            palette=self._colours(side) if model.round else [palette.PALE] * len(game.labels),
+            palette=charts.colours(game) if model.round else [palette.PALE] * len(game.labels),
             can_pick=True,
             picked=self._picked[1] if self._picked and self._picked[0] == side else None,
         )

@@ -14,7 +14,7 @@ from typing import Any
 import ipyvue
 import numpy as np
 
-from ca_mesa.ui.panels import Series
+from ca_mesa.charts.parts import Series
 from ca_mesa.ui.tab import Tab
 from ca_mesa.ui.views import view_of
 
