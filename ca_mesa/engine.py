@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
@@ -17,6 +18,8 @@ History = dict[str, NDArray[Any]]
 MAX_HISTORY = 200_000_000  # numbers
 _WORK_PER_CALL = 20_000_000  # table cells and links; Python sees Ctrl-C between calls
 _MOST_ROUNDS_PER_CALL = 2048
+
+_program = functools.lru_cache(64)(Program)
 
 
 class Stage(NamedTuple):
@@ -79,7 +82,7 @@ class Engine:
         if measured not in self._programs:
             ending = [self.ROUND.finish, self.ROUND.measure][: 1 + measured]
             calls = self.whole_stages(range(len(self.ROUND.stages)))
-            self._programs[measured] = Program([*calls, *map(Call, ending)])
+            self._programs[measured] = _program((*calls, *map(Call, ending)))
         return self._programs[measured]
 
     def make(self, calls: Iterable[Call]) -> None:

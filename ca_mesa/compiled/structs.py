@@ -6,9 +6,19 @@ than a chooser's whole round. Here Python owns the arrays and compiled code only
 
 import copy
 import ctypes
+import functools
 import math
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    NamedTuple,
+    TypeAlias,
+    TypeVar,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import numba
 import numpy as np
@@ -51,12 +61,17 @@ class Struct(ctypes.Structure):
         kind = self._numba_type_
         if unknown := values.keys() - kind.fields.keys():
             raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
-        self.__dict__.update(_address=ctypes.addressof(self), _sizes=dict(sizes))
-        for name, (_, axes) in kind.arrays.items():
-            if name not in values and not axes:
-                raise TypeError(f"{name} has no declared shape, so it must be given")
-            self._bind(name, values.pop(name, None))
-        super().__init__(**values)
+        given = tuple(filter(values.__contains__, kind.arrays))
+        layout = _layout(type(self), tuple(sizes.items()), given)
+        block, start, address = _aligned_zeros(layout.n_bytes)
+        np.frombuffer(self, np.int64)[:] = layout.words + layout.is_address * address
+        self.__dict__.update(
+            _address=ctypes.addressof(self), _sizes=dict(sizes), _block=(block, start, layout)
+        )
+        for name in given:
+            self._bind(name, values.pop(name))
+        for name, value in values.items():
+            ctypes.Structure.__setattr__(self, name, value)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self._numba_type_.scalars:
@@ -70,7 +85,7 @@ class Struct(ctypes.Structure):
         """
         changed = {axis for axis, size in sizes.items() if size != self._sizes[axis]}
         self._sizes.update(sizes)
-        for name, (_, axes) in self._numba_type_.arrays.items():
+        for name, (_, axes) in self._numba_type_.arrays.items() if changed or arrays else ():
             if name in arrays or not changed.isdisjoint(axes):
                 self._bind(name, arrays.get(name))
 
@@ -78,7 +93,8 @@ class Struct(ctypes.Structure):
         dtype, axes = self._numba_type_.arrays[name]
         shape = tuple([self._sizes[axis] for axis in axes])
         if given is None:
-            array, address = _aligned_zeros(shape, dtype)
+            block, start, address = _aligned_zeros(math.prod(shape) * dtype.itemsize)
+            array = np.ndarray(shape, dtype, block, start)
         else:
             array = np.ascontiguousarray(given, dtype)
             address, ndim = array.ctypes.data, self._numba_type_.fields[name][0].ndim
@@ -92,12 +108,52 @@ class Struct(ctypes.Structure):
         return _rebuild, (type(self), self._sizes, values)
 
 
-def _aligned_zeros(shape: tuple[int, ...], dtype: Any) -> tuple[Any, int]:
-    """An array and its address. Vector instructions are slower if it starts inside a cache line."""
-    memory = np.zeros(math.prod(shape) * dtype.itemsize + _CACHE_LINE, np.uint8)
-    start = ctypes.addressof(ctypes.c_char.from_buffer(memory.data))
-    offset = -start % _CACHE_LINE
-    return np.ndarray(shape, dtype, memory, offset), start + offset
+class _Layout(NamedTuple):
+    """Where the arrays that are not given lie in one block. A short run would feel many more."""
+
+    n_bytes: int
+    places: dict[str, tuple[tuple[int, ...], int]]  # each one's shape and offset
+    words: Vector[np.int64]  # the struct's, for a block at address 0
+    is_address: Vector[np.int64]
+
+
+@functools.lru_cache(64)
+def _layout(cls: Any, sizes: tuple[tuple[str, int], ...], given: tuple[str, ...]) -> _Layout:
+    kind, size_of, places, end = cls._numba_type_, dict(sizes), {}, 0
+    words, is_address = np.zeros((2, ctypes.sizeof(cls) // 8), np.int64)
+    for name, (dtype, axes) in kind.arrays.items():
+        if name in given:
+            continue
+        if not axes:
+            raise TypeError(f"{name} has no declared shape, so it must be given")
+        shape, at = tuple(size_of[axis] for axis in axes), kind.fields[name][1] // 8
+        places[name], is_address[at] = (shape, end), 1
+        words[at : at + 1 + len(shape)] = end, *shape
+        end += -(-math.prod(shape) * dtype.itemsize // _CACHE_LINE) * _CACHE_LINE
+    return _Layout(end, places, words, is_address)
+
+
+class _ArrayInBlock:
+    """Makes an array's view when Python first reads it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        if instance is None:
+            return self
+        block, start, layout = instance._block
+        (shape, offset), dtype = layout.places[self.name], owner._numba_type_.arrays[self.name][0]
+        array = instance.__dict__[self.name] = np.ndarray(shape, dtype, block, start + offset)
+        return array
+
+
+def _aligned_zeros(n_bytes: int) -> tuple[Any, int, int]:
+    """A block, where to start in it, and that address. Vector instructions like a cache line."""
+    block = np.zeros(n_bytes + _CACHE_LINE, np.uint8)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(block.data))
+    start = -address % _CACHE_LINE
+    return block, start, address + start
 
 
 def _rebuild(cls: type[Struct], sizes: dict[str, int], values: dict[str, Any]) -> Struct:
@@ -124,6 +180,7 @@ def struct(cls: StructClass) -> StructClass:
                 (dtype, axes),
             )
             layout.append((f"_{name}", ctypes.c_int64 * (1 + ndim)))
+            setattr(cls, name, _ArrayInBlock(name))
     inherited = getattr(cls, "_numba_type_", None)
     cls._fields_ = layout[len(inherited.fields) if inherited else 0 :]
     offsets = (getattr(cls, slot_name).offset for slot_name, _ in layout)

@@ -78,6 +78,8 @@ class HerdingEngine(Engine):
             Program(calls).run(self.state)
 
     def before(self, stage: int) -> list[Call]:
+        if not self._rules():
+            return super().before(stage)
         has_own = any(not rules.stages.keys().isdisjoint(_RUN_IN[stage]) for rules in self._rules())
         show = Call(acts.show, (stage, self.shows_tables(stage)))
         return [show] * has_own + super().before(stage)
@@ -87,14 +89,16 @@ class HerdingEngine(Engine):
         return any(not rules.reading_tables.isdisjoint(_RUN_IN[stage]) for rules in self._rules())
 
     def turns(self, stage: int, lo: int, hi: int) -> list[Call]:
-        stock, everyone = ROUND.stages[stage].act, self._rules()
-        kernels = {rules.stages.get(_METHODS[stage], stock) for rules in everyone} or {stock}
+        if not (everyone := self._rules()):
+            return super().turns(stage, lo, hi)
+        stock = ROUND.stages[stage].act
+        kernels = {rules.stages.get(_METHODS[stage], stock) for rules in everyone}
         whose = (
             Call(acts.by_kind, (lo, hi, stage))
             if len(kernels) > 1
             else Call(kernels.pop(), (lo, hi))
         )
-        asks_again = stage == RECHOOSE and everyone and self.state.rules[CHOOSE_AGAIN].any()
+        asks_again = stage == RECHOOSE and self.state.rules[CHOOSE_AGAIN].any()
         return [whose, *[Call(acts.choose_again, (lo, hi))] * bool(asks_again)]
 
     def play_out(self, columns: Sequence[str] = ()) -> History:
@@ -112,7 +116,7 @@ class HerdingEngine(Engine):
     def refresh(self) -> None:
         """Compile again any class that has been edited, or whose globals have."""
         for number, old in enumerate(self.kinds):
-            if old.is_compiled and old.is_stale():
+            if old is not PAPERS and old.is_compiled and old.is_stale():
                 new = kind_of(old.cls)
                 if (new.numbers, new.arrays) != (old.numbers, old.arrays):
                     raise SteppingError(f"{old.name} now has other memory: make a new model")

@@ -6,12 +6,10 @@ from ca_mesa.compiled.casts import int32
 from ca_mesa.compiled.kernels import inlined, kernel
 from ca_mesa.compiled.loops import flagged, span
 from ca_mesa.compiled.progress import next_row
-from ca_mesa.herding.bayesian import store, trust
-from ca_mesa.herding.bayesian.evidence import NAT
-from ca_mesa.herding.state import ABSENT, State
+from ca_mesa.herding import confidence
+from ca_mesa.herding.bayesian import trust
+from ca_mesa.herding.state import State
 from ca_mesa.herding.world import FULL_REGRET
-
-_SATURATED = 37 * NAT  # from here on a belief, as a double, is exactly 1
 
 
 @inlined
@@ -53,28 +51,6 @@ def tally_herding(s: State) -> None:
     s.low_majority_rounds += int(2 * largest > s.n_choosers)
 
 
-@inlined
-def everyone_is_sure(s: State) -> bool:
-    """Ask last round's unsure chooser first: it usually still is."""
-    i = s.last_unsure
-    for _ in range(s.n_choosers):
-        if s.is_bayesian[i]:
-            is_unsure = store.log_odds(s, i, s.favourite[i]) < s.sure_at
-        else:
-            is_unsure = _own_confidence(s, i) < s.certainty
-        if is_unsure:
-            s.last_unsure = i
-            return False
-        i = i + 1 if i + 1 < s.n_choosers else 0
-    return True
-
-
-@inlined
-def _own_confidence(s: State, i: int) -> float:
-    column = s.confidence_column[s.kind_of[i]]
-    return math.nan if column == ABSENT else s.memory[i, column]
-
-
 @kernel
 def measure(s: State) -> None:
     """Write the measures of the round just finished into the next row of ``s.measured``."""
@@ -106,7 +82,7 @@ def measure(s: State) -> None:
     out["local_concentration"] = _local_concentration(s)
     out["deviator_cost"], out["others_cost"] = _costs_by_group(s)
     if not s.skips_confidence:
-        out["mean_confidence"], out["sure_but_wrong"] = _confidence(s)
+        out["mean_confidence"], out["sure_but_wrong"] = confidence.mean_and_share_wrong(s)
 
 
 @inlined
@@ -182,27 +158,3 @@ def _quality_correlation(s: State) -> float:
             first = end
     scale = math.sqrt(share_squares * ((n * quality_squares - quality_sum**2) / n))
     return min(max(products / scale, -1.0), 1.0) if scale else math.nan
-
-
-@inlined
-def _confidence(s: State) -> tuple[float, float]:
-    """The mean highest belief, and the share who are sure of the low object that they are on."""
-    total, n_wrong, n_believers = 0.0, 0, 0
-    for i in span(0, s.n_choosers):
-        if s.is_bayesian[i]:
-            on = s.favourite[i]
-            belief = store.log_odds(s, i, on)
-            total += 1 / (1 + math.exp(min(-belief / NAT, 700.0))) if belief < _SATURATED else 1.0
-            if s.by_own_rule[i]:
-                on = s.choice[i]
-                belief = store.log_odds(s, i, on)
-            is_sure = belief >= s.sure_at
-        else:
-            confidence, on = _own_confidence(s, i), s.choice[i]
-            if math.isnan(confidence):
-                continue
-            total += confidence
-            is_sure = confidence >= s.certainty
-        n_wrong += is_sure & (not s.is_high[on])
-        n_believers += 1
-    return (total / n_believers, n_wrong / n_believers) if n_believers else (math.nan, math.nan)

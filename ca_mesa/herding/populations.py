@@ -66,7 +66,10 @@ class ChooserChoice:
         return shares
 
     def clean(self, name: str, value: Any) -> Any:
-        value = self.parse(value) if isinstance(value, str) else value
+        if isinstance(value, str):
+            if value in LIBRARY:
+                return str(value)
+            value = self.parse(value)
         if value is None or isinstance(value, Mix):
             return value or STOCK
         if hasattr(value, "to_dict"):  # a pandas Series, by node

@@ -3,7 +3,7 @@
 from ca_mesa.compiled.kernels import kernel
 from ca_mesa.compiled.loops import span
 from ca_mesa.engine import Round, Stage
-from ca_mesa.herding import interventions, measures, stages, world
+from ca_mesa.herding import confidence, interventions, measures, stages, world
 from ca_mesa.herding.bayesian import news, store, trust
 from ca_mesa.herding.state import State
 from ca_mesa.herding.world import CHOOSE
@@ -52,7 +52,7 @@ def finish(s: State) -> None:
         store.update_favourites(s, 0, s.n_choosers, world.draws_for(s, CHOOSE))
     measures.count_shares(s)
     measures.tally_herding(s)
-    s.stopped = s.stops_when_sure and measures.everyone_is_sure(s)
+    s.stopped = s.stops_when_sure and confidence.everyone_is_sure(s)
 
 
 ROUND = Round(

@@ -68,6 +68,7 @@ class State(Beliefs):
     total_successes: int
     peak_low_count: int
     low_majority_rounds: int
+    highest_belief: PerAgent[np.float64]  # scratch space
     by_popularity: PerObject[np.uint32]
 
     # Measured rounds that Python has yet to read

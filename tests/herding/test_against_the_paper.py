@@ -1,5 +1,7 @@
 """The product beside a literal transcription of the paper, stage by stage."""
 
+import math
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -201,3 +203,13 @@ def test_footnotes_9_and_10(rationality, column, k):
         theirs, ours = round(published[column] * their_runs), sum(getattr(r, outcome) for r in runs)
         table = [[theirs, their_runs - theirs], [ours, len(runs) - ours]]
         assert fisher_exact(table).pvalue > 0.05 / 24, (outcome, table)  # 24 comparisons
+
+
+@pytest.mark.parametrize("spread", [1, 10, 45])
+def test_confidence_has_the_bits_of_the_plain_formula(spread):
+    nats = np.random.default_rng(spread).uniform(-1, spread, 30_000)
+    one = {"max_rounds": 1, "run_seed": 1}
+    run = simulate(n_choosers=len(nats), k=0, n_objects=2, n_high=1, head_start=nats, **one)
+    plain = [1 / (1 + math.exp(-highest)) for highest in run.log_odds.max(axis=1)]
+    assert run._state.highest_belief.tolist() == plain
+    assert run.mean_confidence == np.cumsum(plain)[-1] / len(plain)
