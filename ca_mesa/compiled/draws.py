@@ -7,7 +7,7 @@ use a 32-bit hash under the same key, since most processors cannot vectorise 64-
 import numpy as np
 
 from ca_mesa.compiled.casts import int64
-from ca_mesa.compiled.kernels import JIT_ENABLED, Function, inlined, kernel
+from ca_mesa.compiled.kernels import JIT_ENABLED, Function, inlined, inlined_kernel
 
 RESOLUTION = 1 << 53  # as many values as a double holds in [0, 1)
 COIN_SIDES = 1 << 32
@@ -70,7 +70,7 @@ def below(key: np.uint64, index: int, bound: int) -> int:
     return int64(ticket(key, index) / RESOLUTION * bound)
 
 
-@kernel
+@inlined_kernel
 def uniform(seed: int, round_number: int, purpose: int, index: int) -> float:
     """The same draw as a number in [0, 1)."""
     return float(ticket(stream(seed, round_number, purpose), index) / RESOLUTION)

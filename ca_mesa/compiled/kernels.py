@@ -31,6 +31,11 @@ def kernel(function: Function) -> Function:
     return _cached(_compile(function))
 
 
+def inlined_kernel(function: Function) -> Function:
+    """A kernel that is also compiled into the kernels that call it."""
+    return _cached(_compile(function, forceinline=True))
+
+
 def long_kernel(function: Function) -> Function:
     """A kernel that runs long enough to be worth letting go of the GIL."""
     return _cached(_compile(function, nogil=True))

@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from ca_mesa.compiled.draws import uniform
-from ca_mesa.compiled.kernels import inlined, kernel
+from ca_mesa.compiled.kernels import inlined, inlined_kernel, kernel
 from ca_mesa.compiled.loops import span
 from ca_mesa.compiled.structs import Item, Struct, Vector, struct
 
@@ -44,14 +44,14 @@ def enter_stage(s: Progress, stage: int) -> None:
             s.n_draws[i] = 0
 
 
-@kernel
+@inlined_kernel
 def draw(s: Progress, i: int) -> float:
     """The agent's next number in [0, 1)."""
     s.n_draws[i] += 1
     return numbered_draw(s, i, s.n_draws[i])
 
 
-@kernel
+@inlined
 def numbered_draw(s: Progress, i: int, number: int) -> float:
     """Number 0 is the stock stage's own draw."""
     return uniform(s.seed, s.turn_round, number * s.n_stages + s.turn_stage, i)

@@ -48,6 +48,7 @@ class Translator:
         options = {
             "boundscheck": True,
             "error_model": "python",
+            "forceinline": True,
             "no_cpython_wrapper": True,
             "no_cfunc_wrapper": True,
         }
@@ -116,10 +117,13 @@ def _compiled_power(base, exponent):  # type: ignore[no-untyped-def]
             raise ValueError("a whole number to a negative power: write one of them as a float")
         return base**exponent
 
+    def of_real_numbers(base, exponent):  # type: ignore[no-untyped-def]
+        return float(base) if exponent == 1 else math.pow(float(base), float(exponent))
+
     if isinstance(base, whole) and isinstance(exponent, whole):
         return of_whole_numbers
     if isinstance(base, numba.types.Number) and isinstance(exponent, numba.types.Number):
-        return lambda base, exponent: math.pow(float(base), float(exponent))
+        return of_real_numbers
     return lambda base, exponent: base**exponent
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ca_mesa.compiled.draws import winning_sides
-from ca_mesa.compiled.kernels import inlined, kernel
+from ca_mesa.compiled.kernels import inlined, inlined_kernel, kernel
 from ca_mesa.compiled.loops import flagged, span
 from ca_mesa.compiled.programs import call_address
 from ca_mesa.compiled.progress import draw, enter_stage, numbered_draw
@@ -25,7 +25,7 @@ START, CHOOSE_AGAIN, N_RULES = range(5, 8)  # the rows of State.rules that follo
 # Moving
 
 
-@kernel
+@inlined_kernel
 def follow_beliefs(s: State, i: int) -> None:
     """The stock step 1, for one."""
     require_beliefs(s, i)
@@ -37,7 +37,7 @@ def follow_beliefs(s: State, i: int) -> None:
             stages.move(s, i, s.favourite[i])
 
 
-@kernel
+@inlined_kernel
 def move_to(s: State, i: int, obj: int) -> None:
     o = _checked_object(s, obj)
     if s.turn_stage != CHOOSE:
@@ -46,11 +46,11 @@ def move_to(s: State, i: int, obj: int) -> None:
         s.intended = o
     else:
         s.by_own_rule[i] = True
-        if s.choice[i] != o:
+        if not s.has_store or s.choice[i] != o:  # a move in place is cheaper than a wrong guess
             stages.move(s, i, o)
 
 
-@kernel
+@inlined_kernel
 def move_by_weights(s: State, i: int, weights: Any) -> None:
     total, least = 0.0, 0.0
     for weight in weights:
@@ -70,16 +70,16 @@ def move_by_weights(s: State, i: int, weights: Any) -> None:
     move_to(s, i, obj)
 
 
-@kernel
+@inlined_kernel
 def best_of(s: State, i: int, values: Any) -> int:
-    best, top, n_tied, has_nan = 0, -math.inf, 0, False
-    for at in range(len(values)):
-        value = values[at]
-        best = at if value > top else best
-        n_tied = 1 if value > top else n_tied + (value == top)
-        top = value if value > top else top
-        has_nan |= value != value
-    if has_nan or not n_tied:
+    top, best, n_tied, n_nan = -math.inf, 0, 0, 0
+    for at in span(0, len(values)):
+        top = values[at] if values[at] > top else top
+    for at in range(len(values)):  # in sums, which need no branch
+        best += at * (values[at] == top)
+        n_tied += values[at] == top
+        n_nan += values[at] != values[at]
+    if n_nan or not n_tied:
         raise ParameterError("best_of needs at least one number, and no NaN")
     if n_tied > 1:  # a turn's first draw breaks a tie just as the stock stage would
         s.n_draws[i] += 1
@@ -98,59 +98,17 @@ def _checked_object(s: State, obj: int) -> int:
     return int(obj)
 
 
-# Drawing
-
-
-@kernel
-def draw_normal(s: State, i: int) -> float:
-    """By Marsaglia's polar method."""
-    while True:
-        x, y = 2 * draw(s, i) - 1, 2 * draw(s, i) - 1
-        square = x * x + y * y
-        if 0 < square < 1:
-            return x * math.sqrt(-2 * math.log(square) / square)
-
-
-@kernel
-def draw_beta(s: State, i: int, a: float, b: float) -> float:
-    if not (0 < a < math.inf and 0 < b < math.inf):
-        raise ParameterError("draw_beta needs two shapes that are above 0")
-    x, y = _draw_gamma(s, i, a + (a < 1)), _draw_gamma(s, i, b + (b < 1))
-    if a < 1 or b < 1:  # a small shape is one larger, scaled down; in logarithms, for the tiniest
-        lead = math.log(1 - draw(s, i)) / a * (a < 1) - math.log(1 - draw(s, i)) / b * (b < 1)
-        x *= math.exp(min(lead, 600.0))
-    return x / (x + y)
-
-
-@inlined
-def _draw_gamma(s: State, i: int, shape: float) -> float:
-    """By Marsaglia and Tsang's method, for a shape of 1 or more."""
-    if shape == 1:
-        return -math.log(1 - draw(s, i))
-    d = shape - 1 / 3
-    c = 1 / math.sqrt(9 * d)
-    while True:
-        x = draw_normal(s, i)
-        root = 1 + c * x
-        if root > 0:
-            v, u, square = root * root * root, 1 - draw(s, i), x * x
-            if u < 1 - 0.0331 * square * square or math.log(u) < square / 2 + d * (
-                1 - v + math.log(v)
-            ):
-                return d * v
-
-
 # Results and signals
 
 
-@kernel
+@inlined_kernel
 def set_success(s: State, i: int, success: bool) -> None:
     if not EXPERIENCE <= s.turn_stage <= RECHOOSE:
         raise SteppingError("success can be set only in experience(), reinforce() and rechoose()")
     s.success[i] = success
 
 
-@kernel
+@inlined_kernel
 def set_stayed(s: State, i: int, stayed: bool) -> None:
     if s.turn_stage != RECHOOSE:
         raise SteppingError("stayed can be set only in rechoose()")
@@ -165,7 +123,7 @@ def would_succeed(s: State, i: int, o: int) -> bool:
 # Beliefs and trust
 
 
-@kernel
+@inlined_kernel
 def require_beliefs(s: State, i: int) -> None:
     if not s.is_bayesian[i]:
         raise AttributeError("a chooser with bayesian=False has no Bayesian beliefs")
@@ -189,7 +147,7 @@ def beliefs(s: State, i: int, is_live: bool) -> Vector[np.float64]:
     return values
 
 
-@kernel
+@inlined_kernel
 def signal_weights(s: State, i: int, is_live: bool) -> tuple[float, float]:
     """Of a stay and of a leave, in nats."""
     if is_live:
@@ -201,7 +159,7 @@ def signal_weights(s: State, i: int, is_live: bool) -> tuple[float, float]:
     return stay / NAT, leave / NAT
 
 
-@kernel
+@inlined_kernel
 def add_evidence(s: State, i: int, obj: int, nats: float) -> None:
     require_beliefs(s, i)
     o = _checked_object(s, obj)
@@ -239,7 +197,7 @@ def set_trust(s: State, i: int, e0: float, e1: float) -> None:
 # Step 4 for one whose own rule chose: ask the rule what it would take in the next round
 
 
-@kernel
+@inlined_kernel
 def begin_choosing_again(s: State, i: int) -> None:
     s.is_choosing_again, s.intended = True, s.choice[i]
     s.turn_round, s.turn_stage = s.round + 2, CHOOSE
@@ -248,7 +206,7 @@ def begin_choosing_again(s: State, i: int) -> None:
         s.saved_memory[column] = s.memory[i, column]
 
 
-@kernel
+@inlined_kernel
 def end_choosing_again(s: State, i: int) -> None:
     s.is_choosing_again, s.stayed[i] = False, s.intended == s.choice[i]
     s.turn_round, s.turn_stage = s.round + 1, RECHOOSE

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ca_mesa.compiled.distributions import draw_beta, draw_normal
 from ca_mesa.compiled.kernels import direct
 from ca_mesa.display import Text
 from ca_mesa.domains import OrNone, Real, Whole, refuse
@@ -150,12 +151,12 @@ class Chooser(StagedAgent):
     def draw_normal(self) -> float:
         """A random number from the standard normal distribution."""
         self._begin_change("draw")
-        return direct(acts.draw_normal)(self._state, self.index)  # type: ignore[no-any-return]
+        return direct(draw_normal)(self._state, self.index)  # type: ignore[no-any-return]
 
     def draw_beta(self, a: float, b: float) -> float:
         """A random number from the Beta distribution with the shapes ``a`` and ``b``."""
         self._begin_change("draw")
-        return direct(acts.draw_beta)(self._state, self.index, a, b)  # type: ignore[no-any-return]
+        return direct(draw_beta)(self._state, self.index, a, b)  # type: ignore[no-any-return]
 
     def add_evidence(self, obj: int, nats: float) -> None:
         """Add a log-likelihood ratio in ``nats`` to the belief that ``obj`` is of high quality."""

@@ -38,4 +38,4 @@ class Averager(Chooser, compiled=True, bayesian=False):
                 count += 1
         for obj in range(len(belief) if count else 0):
             belief[obj] += self.pull * (total[obj] / count - belief[obj])
-        self.confidence = belief.max()
+        self.confidence = max(belief)

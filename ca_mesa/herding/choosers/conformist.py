@@ -23,7 +23,7 @@ class Conformist(Chooser, compiled=True, bayesian=False):
 
     def choose(self) -> None:
         values, seen, chances = self.values, self.seen, self.chances
-        top, own_total, seen_total = values.max(), 0.0, 0.0
+        top, own_total, seen_total = max(values), 0.0, 0.0
         for obj in range(len(values)):
             chances[obj] = math.exp(self.sensitivity * (values[obj] - top))
             own_total += chances[obj]

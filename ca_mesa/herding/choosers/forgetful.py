@@ -26,6 +26,9 @@ class Forgetful(Chooser, compiled=True, bayesian=False):
             self.model.success_weight if self.success else self.model.failure_weight
         )
 
+    def rechoose(self) -> None:
+        self.stayed = self.success or self.best_of(self.nats) == self.choice
+
     def observe(self) -> None:
         nats, on_stay, on_leave = self.nats, self.stay_weight, self.leave_weight
         for other in self.neighbours:

@@ -30,7 +30,7 @@ class Literal(Chooser, compiled=True, bayesian=False):
                 self.update(other.choice, e0, 1 - e1 if e0 else 1.0)  # equation 3
             else:
                 self.update(other.choice, 1 - e0 if e0 < 1 or e1 else 1.0, e1)  # equation 4
-        self.confidence = self.belief.max()
+        self.confidence = max(self.belief)
 
     def update(self, obj: int, on_failure: float, on_success: float) -> None:
         """Bayes' rule, for a sign that has these chances after a failure and after a success."""

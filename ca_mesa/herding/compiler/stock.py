@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from ca_mesa.compiled import progress
+from ca_mesa.compiled import distributions, progress
 from ca_mesa.compiled.loops import frozen
 from ca_mesa.herding import acts, readings, stages
 from ca_mesa.herding.bayesian.evidence import NAT
@@ -123,10 +123,10 @@ class OwnChooser(AnyChooser):
         return progress.draw(self._state, self._index)
 
     def draw_normal(self: Any) -> Any:
-        return acts.draw_normal(self._state, self._index)
+        return distributions.draw_normal(self._state, self._index)
 
     def draw_beta(self: Any, a: Any, b: Any) -> Any:
-        return acts.draw_beta(self._state, self._index, float(a), float(b))
+        return distributions.draw_beta(self._state, self._index, float(a), float(b))
 
     def add_evidence(self: Any, obj: Any, nats: Any) -> None:
         acts.add_evidence(self._state, self._index, obj, float(nats))
