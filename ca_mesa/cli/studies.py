@@ -31,4 +31,9 @@ reproduce = _report_command(
     "Check a source claim by claim, and draw its figures. "
     "rounding runs the paper's equations on plain probabilities, beside ours.",
 )
-study = _report_command("study", STUDIES, "Answer a question that the paper left open.")
+study = _report_command(
+    "study",
+    STUDIES,
+    "Answer a question that the paper left open. "
+    "rivals compares the library's choosers, and experiment says how many people a test needs.",
+)

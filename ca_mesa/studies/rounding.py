@@ -1,9 +1,6 @@
 """Set the exact model beside a literal one on probabilities, where the paper and ours differ."""
 
-import pandas as pd
-
 from ca_mesa.studies.claims import METHOD, METHOD_FOR_SAMPLED, POSITIVE, Claim, Share, verdicts
-from ca_mesa.studies.literal import LITERAL
 from ca_mesa.studies.paper.figures import boxes
 from ca_mesa.studies.report import Plot, Report, Section
 from ca_mesa.studies.runner import Runner
@@ -32,12 +29,14 @@ CLAIMS = (
 
 
 def run(runner: Runner) -> Report:
-    runs = pd.concat(
-        runner.sweep(version, model, replicates=100, grid={"k": _PUBLISHED.keys()}).runs.assign(
-            version=version, some_wrong=lambda runs: runs["share_high"] < 1
-        )
-        for version, model in (("exact", "herding"), ("literal", LITERAL))
-    )
+    """Run the stock chooser and the library's ``literal`` one on the same seeds."""
+    cases = [
+        ({"version": version, "k": k}, {"chooser_class": rule, "k": k})
+        for version, rule in (("exact", "bayesian"), ("literal", "literal"))
+        for k in _PUBLISHED
+    ]
+    runs = runner.compare("versions", cases, replicates=100, paired=True)
+    runs["some_wrong"] = runs["share_high"] < 1
     groups = runs.groupby(["k", "version"])
     table = groups.agg(
         runs=("rounds", "size"),

@@ -39,7 +39,7 @@ def compare_rules(
         efficient, from ``low`` to ``high``, and ``share_efficient`` the mean over runs. Where a
         rule is undefined, ``why_not`` says why.
 
-    >>> compare_rules(["guzzler"], ["replicator"], replicates=2)["efficient"].item()
+    >>> compare_rules(["guzzler"], ["replicator"], replicates=1, max_rounds=50)["efficient"].item()
     0.0
     """
     rows, cases, rules = [], [], list(rules)

@@ -4,7 +4,6 @@ import pytest
 from scipy import stats
 
 from ca_mesa import simulate
-from ca_mesa.studies.literal import simulate_literally
 from tests.studies.conftest import written_claims
 from tests.support import cli
 
@@ -87,10 +86,14 @@ def starting(claims, words):
     return claims[claims.index.str.startswith(words)]
 
 
-def test_the_literal_version_agrees_until_rounding_matters():
-    """One round has no ties between sums taken in different orders."""
-    setting = {"k": 8, "run_seed": 5, "max_rounds": 1}
-    literal, exact = simulate_literally(**setting), simulate(**setting)
-    np.testing.assert_allclose(literal.beliefs, exact.beliefs, rtol=1e-7)
-    assert literal.outcomes["total_search_cost"] == pytest.approx(exact.total_search_cost)
-    assert simulate_literally(k=8, run_seed=5, n_choosers=40).outcomes["converged"]
+def test_rounding_pairs_the_two_versions(study, tmp_path):
+    claims = study("rounding", 0.02, figures=1).set_index("claim")
+    runs = pd.read_parquet(tmp_path / "data/versions/runs.parquet")
+    assert (
+        runs.groupby(["run_seed", "k"])["chooser_class"].agg(set) == {"bayesian", "literal"}
+    ).all()
+    table = pd.read_csv(tmp_path / "rounding.csv").set_index(["version", "k"])
+    exact = [simulate(k=64, run_seed=seed) for seed in runs["run_seed"].unique()]
+    assert table["longest_run"]["exact", 64] == max(run.rounds for run in exact)
+    left = np.mean([run.share_high < 1 for run in exact])
+    assert starting(claims, "Exact:")["ours"].iloc[1] == left
