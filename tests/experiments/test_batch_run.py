@@ -1,3 +1,5 @@
+import io
+import runpy
 import warnings
 
 import mesa
@@ -59,11 +61,21 @@ for count in (60, 300):
 
 
 @pytest.mark.parametrize("name", ["optimal", "common", "private"])
-def test_the_scripts_run(name, tmp_path):
-    script = (PROJECT / "batch" / f"{name}.py").read_text().replace("range(", "range(0 * ")
-    small = script.replace("),  # replicates", " + 1),  #").replace("processes=None", "processes=1")
-    result = python("-c", small.replace("[2, 8, 64]", "[8]"))
-    assert "total_search_cost" in result.stdout, result.stderr
+def test_the_scripts_summarise_whole_runs_of_their_scenario(name, monkeypatch, capsys):
+    real, made = mesa.batch_run, []
+
+    def last_values_alone(model, parameters, number_processes, **options):
+        settings = {n: v if isinstance(v, str) else v[-1] for n, v in parameters.items()}
+        made.append(simulate(**settings))
+        return real(model, settings, display_progress=False, **options)
+
+    monkeypatch.setattr(mesa, "batch_run", last_values_alone)
+    runpy.run_path(PROJECT / "batch" / f"{name}.py", run_name="__main__")
+    means = pd.read_csv(io.StringIO(capsys.readouterr().out), sep=r"\s+", index_col="outcome")[
+        "mean"
+    ]
+    assert (made[0].parameters.rationality, means["converged"]) == (name, 1)
+    assert means["total_search_cost"] == pytest.approx(made[0].total_search_cost, abs=1e-5)
 
 
 def test_reporters_that_batch_run_took_apart_are_explained():
