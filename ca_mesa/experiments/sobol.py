@@ -159,8 +159,8 @@ def _indices(plan: SobolDesign, values: Any, confidence: float) -> dict[str, Any
     found = sobol.analyze(
         plan.problem, values, False, _RESAMPLES, keep_resamples=True, seed=plan.seed + 1
     )
-    # Resampling cannot show what never happened. Allow for one more sample at the extreme.
-    unseen = ((ends - ends.mean()) ** 2).max() / (len(ends) * ends.var())
+    # Resampling cannot show what never happened. For a rare event, this is one more of them.
+    unseen = (((ends - ends.mean()) / ends.std()) ** 4).mean() / len(ends)
     for name, key in _INDICES.items():
         estimate = _less_the_seeds(found[key], found["ST"])[order]
         resampled = _less_the_seeds(found[f"{key}_conf_all"], found["ST_conf_all"])[:, order]

@@ -149,12 +149,10 @@ def _scope_of(thing: Any) -> dict[str, Any]:
 
 def _import_of(name: str, value: Any) -> str | None:
     """By the shortest path, which is the public one and the likeliest to last."""
-    own_name, parts = (
-        getattr(value, "__name__", ""),
-        str(getattr(value, "__module__", "")).split("."),
-    )
-    for end in range(1, len(parts) + 1):
-        module = sys.modules.get(home := ".".join(parts[:end]))
+    own_name, path = getattr(value, "__name__", ""), str(getattr(value, "__module__", ""))
+    package, *parts = path.split(".")
+    for home in (package, ".".join([package, *parts[-1:]]), path):
+        module = sys.modules.get(home)
         if isinstance(own_name, str) and module and getattr(module, own_name, None) is value:
             return f"from {home} import {own_name}" + f" as {name}" * (name != own_name)
     return None
