@@ -17,7 +17,6 @@ from ca_mesa.domains import (
     Domain,
     OrNone,
     Whole,
-    as_text,
     check_names,
     refuse,
 )
@@ -90,17 +89,6 @@ class Settings:
 def without_nones(given: dict[str, Any], cls: Any) -> dict[str, Any]:
     """For a model in which None always means the usual value."""
     return {n: v for n, v in given.items() if v is not None or n not in declarations(cls)}
-
-
-def differences_in_words(*runs: Settings) -> list[str]:
-    """For each run, the settings in which it differs from the others."""
-    values = [run.as_dict() for run in runs]
-    names = [name for name in values[0] if any(v[name] != values[0][name] for v in values)]
-    texts = (
-        (f"{n} = {as_text(getattr(v[n], 'name', v[n]))[:30]}" for n in names if v[n] is not None)
-        for v in values
-    )
-    return [", ".join(own) or "the same setting" for own in texts]
 
 
 def spell_out_keywords(function: Any, cls: Any, **more: Any) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -77,9 +78,9 @@ def gini_in_words(run: RunView, column: str) -> str:
     return "none: all are on low" if math.isnan(value) else f"{value:.2f}"
 
 
-def gini(p: Parameters, lines: list[Series], x: Axis, note: str = "") -> Chart:
-    series = [*lines, level("chance", x, gini_by_chance(p))]
-    title = "Inequality (Gini)" if gini_column(p) == "gini" else "Gini of all objects"
+def gini(runs: Sequence[Parameters], column: str, lines: list[Series], x: Axis, note: str) -> Chart:
+    series = [*lines, *_chance(x, map(gini_by_chance, runs))]
+    title = "Inequality (Gini)" if column == "gini" else "Gini of all objects"
     return Chart(key="gini", title=title, note=note, span=3, series=series, x=x, y=Axis(most=1))
 
 
@@ -90,10 +91,29 @@ def cost_by_chance(p: Parameters) -> float:
     return float((max(p.qualities) - np.mean(p.qualities)) / (np.ptp(p.qualities) or 1))
 
 
-def cost(p: Parameters, lines: list[Series], x: Axis, note: str = "") -> Chart:
-    series = [*lines, level("chance", x, cost_by_chance(p))]
+def cost(runs: Sequence[Parameters], lines: list[Series], x: Axis, note: str) -> Chart:
+    series = [*lines, *_chance(x, map(cost_by_chance, runs))]
     title = "Search cost"
     return Chart(key="cost", title=title, note=note, span=3, series=series, x=x, y=Axis(most=1))
+
+
+def _chance(x: Axis, heights: Iterable[float]) -> list[Series]:
+    """No line, if it would be true of one of the runs only."""
+    height, *others = set(heights)
+    return [] if others else [level("chance", x, height)]
+
+
+def by_kind(run: RunView, history: History, x: Axis) -> Chart:
+    """Of a mix. Its history has a column for each kind."""
+    kinds = run.parameters.kinds
+    series = [
+        line(kind.name.replace("_", " "), history, f"{kind.name}_share_high", colour)
+        for kind, colour in zip(kinds, palette.action_colours(len(kinds)), strict=True)
+    ]
+    note = ", ".join(f"{one.y[0][-1]:.0%}" for one in series if run.round)
+    return Chart(
+        key="kinds", title="Right, by rule", note=note, span=3, series=series, x=x, y=SHARE
+    )
 
 
 def measures(run: RunView, history: History, x: Axis, alone: History = None) -> list[Chart]:
@@ -115,8 +135,8 @@ def measures(run: RunView, history: History, x: Axis, alone: History = None) -> 
     title = "Staying after a failure"
     return [
         Chart(key="stays", title=title, note=rate, span=3, series=stays, x=x, y=SHARE),
-        gini(p, lines(gini_column(p)), x, gini_in_words(run, gini_column(p))),
-        cost(p, lines("expected_search_cost"), x, total),
+        gini([p], gini_column(p), lines(gini_column(p)), x, gini_in_words(run, gini_column(p))),
+        cost([p], lines("expected_search_cost"), x, total),
         _confidence(run, history, x),
     ]
 

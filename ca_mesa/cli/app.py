@@ -43,10 +43,21 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command()
+@click.option(
+    "--chooser-class",
+    metavar="FILE.py:CLASS",
+    help="Open with your own chooser, which joins the library's in the menus.",
+)
 @server_options
-def app(**server: Any) -> None:
+def app(chooser_class: str | None, **server: Any) -> None:
     """Open the app in a browser. It works offline."""
-    serve("/", **server)
+    page = "/"
+    if chooser_class:
+        from ca_mesa.herding.parameters import Parameters
+        from ca_mesa.ui.pages import address_of
+
+        page = address_of(Parameters.checked(chooser_class=chooser_class, run_seed=1))
+    serve(page, **server)
 
 
 def serve(page: str, open_browser: bool, **where: Any) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ca_mesa.staged.model import StagedModel
 
 Model = TypeVar("Model", bound=StagedModel[Any])
-_WORK_PER_BATCH = 2_000_000  # a few milliseconds at most, between looks at the clock
+_SECONDS_PER_BATCH = 0.002  # between looks at the clock
 
 
 class Recording(Generic[Model]):
@@ -24,7 +24,7 @@ class Recording(Generic[Model]):
     def __init__(self, make: Callable[[], Model], kept_rounds: Sequence[int] = ()) -> None:
         self._make, self.kept_rounds, self.model = make, kept_rounds, make()
         self.furthest = 0
-        self._batch = 1 + _WORK_PER_BATCH // self.model.parameters.work_per_round
+        self._batch = 1  # rounds; it follows the model's pace
         first = map(np.asarray, self.model._stock_row())
         columns = zip(self.model.datacollector.stock, first, strict=True)
         self._rows = np.zeros(len(kept_rounds), [(name, v.dtype, v.shape) for name, v in columns])
@@ -49,9 +49,13 @@ class Recording(Generic[Model]):
         while model.round < to_round and model.running:
             following = bisect.bisect_right(self.kept_rounds, self.furthest)
             stop = min([to_round, *self.kept_rounds[following : following + 1]])
-            model._skip(min(stop - model.round, self._batch))
+            n_rounds, start = min(stop - model.round, self._batch), time.perf_counter()
+            model._skip(n_rounds)
             self.record()
-            if time.perf_counter() > deadline:
+            now = time.perf_counter()
+            fitting = n_rounds * _SECONDS_PER_BATCH / max(now - start, 1e-6)
+            self._batch = max(1, int(min(fitting, 4 * self._batch)))
+            if now > deadline:
                 break
         return self.round >= to_round or not model.running
 

@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 Texts = dict[str, str]
 # What mail programs, advertisers and social networks add to a link.
 _TRACKING = re.compile(
-    r"(utm|mtm|pk|mc|hsa|vero|oly|ref)_.*|_.*|.*clid|gclsrc|gad_.*|[gw]braid|igsh(id)?|mkt_tok"
-    r"|srsltid|li_fat_id|trk|ref|si|usp|authuser",
+    r"(utm|mtm|hsa|vero|oly)_.*|_.*|.*clid|gclsrc|gad_.*|[gw]braid|igsh(id)?|mkt_tok|mc_[ce]id"
+    r"|pk_(campaign|source|medium|kwd)|srsltid|li_fat_id|trk|ref(_src|_url)?|si|usp|authuser",
     re.IGNORECASE,
 )
 

@@ -33,11 +33,11 @@ def fields_of(form: Form, texts: Texts, p: Any, errors: Sequence[ParameterError]
     """A field that was left empty shows the value that runs, if ``p`` does."""
     controls, declared = form.controls_for(texts), form.declared(texts)
     shown, running = {*form.applying(texts), *texts}, p.as_dict() if p else {}
-    fields = {}
+    usuals, fields = form.usual(texts), {}
     for name, control in controls.items():
         if name not in shown:
             continue
-        text, usual = form.text(name, texts), form.text(name, _without(texts, name))
+        text, usual = texts.get(name, usuals[name]), usuals[name]
         options, is_changed = dict(control.options), text != usual
         if options:
             if text == "none" and running.get(name) in options:
@@ -65,10 +65,6 @@ def fields_of(form: Form, texts: Texts, p: Any, errors: Sequence[ParameterError]
         at = fields.get(error.field or "") or next(iter(fields.values()))
         at.error, at.error_at = _in_words(error, at, controls), error.index
     return list(fields.values())
-
-
-def _without(texts: Texts, name: str) -> Texts:
-    return {other: text for other, text in texts.items() if other != name}
 
 
 def _in_words(error: ParameterError, at: Field, controls: Mapping[str, Control]) -> str:

@@ -25,26 +25,38 @@ class Form:
     def controls_for(self, texts: Texts) -> dict[str, Control]:
         return {control.name: control for control in self.controls}
 
+    def unread(self, texts: Texts) -> set[str]:
+        """Controls that do not apply, for reasons beyond their ``only_if``."""
+        return set()
+
+    def keywords(self, values: dict[str, Any]) -> dict[str, Any]:
+        """The model's, from the controls' values."""
+        return values
+
+    def values_of(self, p: Any) -> dict[str, Any]:
+        """The controls' values, from the model's parameters."""
+        values, starting = p.as_dict(), (c.name for c in self.controls if c.start)
+        values = {name: values[name] for name in (*p.changed(), *starting) if name in values}
+        return values | ({} if isinstance(p.network, str) else {"network": uploads.keep(p.network)})
+
     def applying(self, texts: Texts) -> list[str]:
         """The names of the controls that have a bearing on the run."""
-        controls = self.controls_for(texts)
+        controls, unread, usual = self.controls_for(texts), self.unread(texts), self.usual(texts)
 
         def applies(control: Control) -> bool:
-            if control.only_if is None:
-                return True
+            if control.only_if is None or control.name in unread:
+                return control.name not in unread
             name, values = control.only_if
-            text = self.text(name, texts).lower()
+            text = texts.get(name, usual[name]).lower()
             is_met = text not in UNSET if values == SET else text in values
             return is_met and applies(controls[name])
 
         return [name for name, control in controls.items() if applies(control)]
 
-    def text(self, name: str, texts: Texts) -> str:
-        """What was given, or else the default."""
-        if name in texts:
-            return texts[name]
-        start = self.controls_for(texts)[name].start
-        return start or typed.as_shown(self.declared(texts)[name].default)
+    def usual(self, texts: Texts) -> Texts:
+        """Each control's text where none is given."""
+        controls, declared = self.controls_for(texts), self.declared(texts)
+        return {n: c.start or typed.as_shown(declared[n].default) for n, c in controls.items()}
 
     def plain(self, texts: Texts) -> Texts:
         """In the order of the controls, with numbers in their plain form. Unknown names stay."""
@@ -99,11 +111,7 @@ class Form:
 
     def texts_of(self, p: Any) -> Texts:
         """The settings that replay a run."""
-        values = p.as_dict()
-        names = {*p.changed(), *(c.name for c in self.controls if c.start and c.name in values)}
-        texts = {name: as_text(values[name]) for name in names}
-        if not isinstance(p.network, str):
-            texts["network"] = uploads.keep(p.network)
+        texts = {name: as_text(value) for name, value in self.values_of(p).items()}
         return {name: texts[name] for name in self.applying(texts) if name in texts}
 
     def _within_limits(self, values: dict[str, Any]) -> Any:
@@ -113,7 +121,7 @@ class Form:
         if n_agents * (k := values.get("k") or 0) > MAX_LINKS and k < n_agents:
             reason = f"must be at most {MAX_LINKS // n_agents} with {self.size}={n_agents:,}"
             raise refuse("k", k, reason)
-        p = self.parameters.checked(**values)
+        p = self.parameters.checked(**self.keywords(values))
         if (n_agents := getattr(p, self.size)) > MAX_AGENTS:
             raise refuse("network", str(p.network), f"must have at most {MAX_AGENTS:,} nodes")
         if (n_links := p.n_links(n_agents)) > MAX_LINKS:

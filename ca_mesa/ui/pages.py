@@ -11,7 +11,6 @@ from ca_mesa.ui.forms import Form
 from ca_mesa.ui.herding import controls as herding
 from ca_mesa.ui.herding.compare import Compare
 from ca_mesa.ui.herding.many import ManyRuns
-from ca_mesa.ui.herding.seat import Seat
 from ca_mesa.ui.herding.watch import Watch
 from ca_mesa.ui.learning import controls as learning
 from ca_mesa.ui.learning import culture
@@ -79,7 +78,6 @@ PAGES = (
         herding.PAIRS,
     ),
     Page("/many", "Many runs", herding.FORM, ManyRuns),
-    Page("/be-a-chooser", "Be a chooser", herding.SEAT_FORM, Seat),
     Page(
         "/games",
         "Games",
@@ -91,7 +89,7 @@ PAGES = (
 )
 PAGE_AT = {page.path: page for page in PAGES}
 LESSONS_PATH = "/lessons"
-OTHER_LINKS: dict[str, str] = {}  # pages that are served beside these
+OTHER_LINKS = {"Be a chooser": "/be-a-chooser", "Rooms": "/rooms"}  # served beside these
 
 
 def address_of(p: Any) -> str:

@@ -35,10 +35,7 @@ class Dots(Panel):
 @dataclass(frozen=True)
 class Card:
     title: str
-    lines: Sequence[str] = ()
     lit: bool = False
-    colour: str | None = None
-    value: int | None = None  # what a click reports; a card without one cannot be clicked
 
 
 @dataclass(frozen=True, kw_only=True)

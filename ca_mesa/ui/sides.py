@@ -45,7 +45,9 @@ def changed(form: Form, texts: Texts, changes: Texts, unused: Texts) -> tuple[Te
     before = right_of(form, left, own)
     left, unused = form.changed(left, edits, unused)
     if (set(own) & set(form.applying(before))) - set(form.applying(left | own)):
-        own = {name: form.text(name, before) for name in edits} | own
+        own = {
+            name: text for name, text in (form.usual(before) | before).items() if name in edits
+        } | own
     applying = form.applying(left | own)
     own = {n: before[n] for n in unused if n in before and n in applying} | own
 

@@ -15,7 +15,7 @@ from ca_mesa.ui.panels import Frame
 from ca_mesa.ui.scene import Scene
 from ca_mesa.ui.uploads import Upload
 
-_MALFORMED = ParameterError, LookupError, TypeError, ValueError, AttributeError
+_log = logging.getLogger(__name__)
 
 
 class Tab:
@@ -42,9 +42,13 @@ class Tab:
         return address(self.page.path, self.texts | lesson) if self.page else LESSONS_PATH
 
     def handle(self, action: str, value: Any = None) -> None:
-        """A request that makes no sense now came from a page that was out of date."""
-        with contextlib.suppress(*_MALFORMED):
+        """No request may stop the tab from answering, or the browser would repeat it for ever."""
+        try:
             getattr(self, f"on_{action}")(value)
+        except ParameterError:
+            pass  # it came from a page that was out of date
+        except Exception:
+            _log.exception("A browser's request, %.40r, could not be carried out", action)
 
     def next_frame(self, is_needed: bool) -> Frame | None:
         """Do a frame's work. Returns the frame if it is needed or has news."""
@@ -159,4 +163,4 @@ class Tab:
             self.failure = str(error)
             if not isinstance(error, ParameterError):
                 self.failure = f"{type(error).__name__}: {error}"
-                logging.getLogger(__name__).exception("The run at %s failed", self.address)
+                _log.exception("The run at %s failed", self.address)

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from ca_mesa import CumulativeAdvantage, learn, simulate, spread
+from ca_mesa import CumulativeAdvantage, learn, simulate, spread, unpredictability
 from ca_mesa.charts.herding import gini_by_chance
 from ca_mesa.learning.analysis import tipping_point
 from ca_mesa.learning.games import culture_strategy
@@ -35,8 +35,12 @@ def game(p):
     return learn(game=culture_strategy(p.both_innovate), rule="replicator", start=start)
 
 
-def hundred(p, name):
-    return np.array([getattr(run(p, run_seed=p.run_seed + i), name) for i in range(100)])
+def hundred(p, name, **changes):
+    return np.array([getattr(run(p, run_seed=p.run_seed + i, **changes), name) for i in range(100)])
+
+
+def wins(p):
+    return np.bincount(hundred(p, "shares").argmax(axis=1), minlength=p.n_objects)
 
 
 def stays(p, in_round, **changes):
@@ -167,6 +171,39 @@ STATEMENTS = {
         "everyone ends on high": lambda a, b: run(a).all_high and run(b).all_high,
         "fairly even": lambda a, b: max(run(a).gini, run(b).gini) < 0.2,
     },
+    "copying 0": {
+        "nearly all end on high": lambda a, b: run(a).share_high > 0.9,
+        "all end on the same one": lambda a, b: run(b).top_share == 1,
+        "here it is a bad one": lambda a, b: run(b).all_low,
+    },
+    "copying 1": {
+        "About one run in four": lambda p: 0.17 < hundred(p, "all_high").mean() < 0.33,
+        "one object in four": lambda p: p.n_objects == 4 * p.n_high,
+    },
+    "copying 2": {
+        "One in ten": lambda a, b: run(b).kind_table()["n_choosers"]["copier"] == b.n_choosers / 10,
+        "more than doubles": lambda a, b: cost(b) > 2 * cost(a),
+    },
+    "worlds 0": {
+        "the same eight songs": lambda p: len(p.qualities) == 8,
+        "Nearly every world has a hit with over half": lambda p: (
+            (hundred(p, "top_share") > 0.5).mean() > 0.9
+        ),
+        "only about half of them": lambda p: 38 <= wins(p)[0] <= 62,
+        "The worst two almost never win": lambda p: wins(p)[-2:].sum() <= 3,
+    },
+    "worlds 1": {
+        "leads in nearly every world": lambda p: wins(p)[0] >= 95,
+        "a smaller share": lambda p: (
+            hundred(p, "top_share").mean() < 0.7 * hundred(p, "top_share", k=16).mean()
+        ),
+        "about a fifth": lambda p: (
+            4
+            < unpredictability(hundred(p, "shares", k=16)) / unpredictability(hundred(p, "shares"))
+            < 6
+        ),
+    },
+    "worlds 2": {"about as often": lambda p: 5 <= min(wins(p)[[0, -1]]) <= max(wins(p)) <= 22},
     "guzzler 0": {
         "best in economy cars": lambda a, b: a.table.efficient() == [(0, 0)],
         "both end up in guzzlers": lambda a, b: run(a).first_share + run(b).first_share < 0.02,

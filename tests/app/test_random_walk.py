@@ -11,12 +11,15 @@ from ca_mesa.ui.pages import PAGE_AT
 from tests.app.support import answered, errors, fields, press, settle, status, tab_at, type_in
 
 PATHS = ["/", "/compare", "/many", "/games", "/culture"]
+RULES = ["bayesian", "copier", "conformist"]  # few, since each has to be compiled
 BAD = ["", "", "x", "-1", "0", "1", "3", "0,5", "none", "1e9", "$20"]
 _READ_FORM = """() => Object.fromEntries([...document.querySelectorAll(".ca-field > [id]")]
   .map((control) => [control.id, control.value]))"""
 
 
 def some_text(field, choice):
+    if field["name"].endswith("chooser_class"):
+        return choice(RULES)
     if field["options"]:
         return choice([value for value, _ in field["options"]])
     return str(choice(choice([BAD, *[field["stops"] or ["2", "4"]] * 2])))
@@ -24,7 +27,9 @@ def some_text(field, choice):
 
 def some_field(tab, choice):
     """A refused field is the likelier, so that the walk does not stay among errors."""
-    return fields(tab)[choice(choice([list(fields(tab)), *[list(errors(tab) or fields(tab))] * 2]))]
+    shown = fields(tab)
+    names = [n for n in shown if n.rpartition("share_of_")[2] in (n, *RULES)]
+    return shown[choice(choice([names, *[list(errors(tab)) or names] * 2]))]
 
 
 def as_read_by_a_person(page, shown):
@@ -44,6 +49,11 @@ def as_read_by_a_person(page, shown):
     parsed = {
         n: declared[n].domain.parse(v) if isinstance(v, str) else v for n, v in values.items()
     }
+    shares = {n.removeprefix("share_of_"): parsed.pop(n) for n in values if "share_of_" in n}
+    if shares := {rule: share for rule, share in shares.items() if share}:
+        parsed["chooser_class"] = shares | {
+            values["chooser_class"]: round(1 - sum(shares.values()), 9)
+        }
     return page.form.parameters.checked(**parsed)
 
 

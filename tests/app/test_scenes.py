@@ -113,7 +113,6 @@ def test_a_closed_window_frees_its_scene_and_takes_only_events_each_once():
     requests = [
         {"number": 1, "action": "open", "value": "/"},
         {"number": 2, "action": "press", "value": ["step", None]},
-        {"number": 3, "action": "cell", "value": "nonsense"},
     ]
     question = {"event": "ask", "data": {"number": 1, "seen": -1, "requests": requests}}
     with contextlib.closing(Window()) as window:

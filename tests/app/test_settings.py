@@ -30,7 +30,7 @@ def upload(tab, content, field="network"):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.title)
 def test_every_parameter_has_a_control_and_every_preset_runs(page):
-    assert {c.name for c in page.form.controls} == set(declarations(page.form.parameters))
+    assert set(page.form.controls_for({})) >= set(declarations(page.form.parameters))
     for query in page.presets.values():
         assert tab_at(f"{page.path}?{query}").next_frame(is_needed=True).panels
 

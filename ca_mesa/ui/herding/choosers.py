@@ -25,5 +25,5 @@ class Choosers:
         panel |= {"palette": charts.colours(model), "legend": legend}
         if self.on_network:
             return self._crowd.on_network(model.favourites, **panel)
-        order = np.argsort(~model.is_high, kind="stable")
+        order = np.argsort(-model.qualities, kind="stable")
         return self._crowd.sorted(model.favourites, order, self._names, **panel)

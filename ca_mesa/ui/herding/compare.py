@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from ca_mesa.charts import herding as charts
 from ca_mesa.charts.parts import SHARE, Panel
 from ca_mesa.herding.parameters import Parameters
-from ca_mesa.parameters import differences_in_words
+from ca_mesa.herding.summaries import population_in_words
 from ca_mesa.ui.herding.watch import HerdingPlayback
 from ca_mesa.ui.panels import SIDES, side_by_side
+from ca_mesa.ui.typed import as_shown
 
 
 class Compare(HerdingPlayback):
     def __init__(self, left: Parameters, right: Parameters) -> None:
         super().__init__([left, right])
-        self._names = differences_in_words(left, right)
+        self._names = [_difference(left, right), _difference(right, left)]
 
     def ending(self) -> str:
         left, right = (recording.model for recording in self.recordings)
@@ -33,13 +34,26 @@ class Compare(HerdingPlayback):
             note = "" if model.running else f"ended in round {model.round:,}"
             dots.append(crowd.dots(model, key=f"dots {side}", title=side, note=note, span=3))
 
-        p = models[0].parameters
-        fewer = min((model.parameters for model in models), key=lambda own: own.n_high)
+        settings = [model.parameters for model in models]
+        fewer = min(settings, key=lambda own: own.n_high)
         column = charts.gini_column(fewer)
         ginis = "left {}, right {}".format(*(charts.gini_in_words(m, column) for m in models))
         totals = "left {:,.0f}, right {:,.0f}".format(
             *(m.total_expected_search_cost for m in models)
         )
-        gini = charts.gini(fewer, side_by_side(histories, column), x, ginis)
-        cost = charts.cost(p, side_by_side(histories, "expected_search_cost"), x, totals)
+        gini = charts.gini(settings, column, side_by_side(histories, column), x, ginis)
+        cost = charts.cost(settings, side_by_side(histories, "expected_search_cost"), x, totals)
         return [*shares, dots[0], gini, cost, dots[1]]
+
+
+def _difference(p: Parameters, other: Parameters) -> str:
+    """A run's name: how it differs from the other. What follows from its rule is left out."""
+    own, others, words = p.as_dict(), other.as_dict(), []
+    if own.pop("chooser_class") != others["chooser_class"]:
+        words.append(population_in_words(p).replace("_", " "))
+        del own["certainty"], own["max_rounds"]
+    for name, value in own.items():
+        if value is not None and value != others.get(name, value):
+            text = as_shown(getattr(value, "name", value))
+            words.append(f"{name.replace('_', ' ')} = {text[:30]}{'…' * bool(text[30:])}")
+    return ", ".join(words) or ("the same setting" if p == other else "as usual")

@@ -1,12 +1,10 @@
 """The herding model's settings in plain words, with presets and the app's caps."""
 
-import dataclasses
-
 from ca_mesa.domains import refuse
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.networks.choice import NAMES
 from ca_mesa.ui.controls import MAX_AGENTS, SET, UNSET, Control, steps
-from ca_mesa.ui.forms import Form
+from ca_mesa.ui.herding.population import HerdingForm
 from ca_mesa.ui.networks import DEGREES, network_controls
 from ca_mesa.ui.playback import MAX_ROUNDS
 
@@ -44,8 +42,14 @@ _CONTROLS = (
         most=MAX_AGENTS,
         group=_WORLD,
     ),
+    Control("qualities", "Each object's quality, with commas", blank="two levels", group=_WORLD),
     Control(
-        "n_objects", "Objects (O)", (2, 3, 4, 6, 10, 20, 40, 100), most=_MAX_OBJECTS, group=_WORLD
+        "n_objects",
+        "Objects (O)",
+        (2, 3, 4, 6, 10, 20, 40, 100),
+        only_if=("qualities", UNSET),
+        most=_MAX_OBJECTS,
+        group=_WORLD,
     ),
     Control(
         "n_high",
@@ -127,19 +131,13 @@ _CONTROLS = (
 
 
 def _check_size(p: Parameters) -> None:
-    if p.n_choosers * p.n_objects > _MAX_BELIEFS:
-        most = _MAX_BELIEFS // p.n_choosers
-        reason = f"must be at most {most:,} for {p.n_choosers:,} choosers in the app"
-        raise refuse("n_objects", p.n_objects, reason)
+    if p.n_objects > (most := min(_MAX_OBJECTS, _MAX_BELIEFS // p.n_choosers)):
+        name, unit = ("qualities", " numbers") if p.qualities else ("n_objects", "")
+        reason = f"must be at most {most:,}{unit} for {p.n_choosers:,} choosers in the app"
+        raise refuse(name, p.n_objects, reason)
 
 
-def _check_playable(p: Parameters) -> None:
-    for name, most in (("n_objects", 20), ("max_rounds", 500)):
-        if getattr(p, name) > most:
-            raise refuse(name, getattr(p, name), f"must be at most {most} to be played by hand")
-
-
-FORM = Form(
+FORM = HerdingForm(
     Parameters,
     _CONTROLS,
     "n_choosers",
@@ -155,32 +153,15 @@ FORM = Form(
         "The paper's restraint": "k=2&rationality=common&epsilon=0.95",
         "A bad object's head start": "k=32&head_start=0.3&head_start_share=0.25",
         "The leader turns bad": "k=16&change_round=300&max_rounds=100000",
+        "Objects of many qualities": "qualities=0.9,0.8,0.7,0.6,0.5,0.4&chooser_class=conformist",
+        "One in ten only copies": "share_of_copier=0.1&max_rounds=3000",
         "Five communities": "network=communities&rewiring=0.02&rationality=common&epsilon=0.5",
-    },
-)
-_SEAT = {
-    "k": "4",
-    "n_choosers": "24",
-    "n_objects": "6",
-    "n_high": "2",
-    "p_high": "0.7",
-    "p_low": "0.4",
-    "certainty": "none",
-    "max_rounds": "20",
-}
-SEAT_FORM = dataclasses.replace(
-    FORM,
-    check=_check_playable,
-    controls=[dataclasses.replace(c, start=_SEAT.get(c.name, c.start)) for c in _CONTROLS],
-    presets={
-        "Four neighbours": "",
-        "On your own": "k=0",
-        "In a trusting crowd": "k=16&rationality=common&epsilon=0",
     },
 )
 PAIRS = {
     "Two neighbours, and 64": "k=2&right.k=64",
     "Alone, and with neighbours": "k=0&right.k=8",
     "Trusting, and doubting": "k=64&rationality=common&epsilon=0.5&right.epsilon=0.95",
+    "Reasoning, and copying": "max_rounds=1000&right.chooser_class=copier",
     "A ring lattice, and a random network": "network=ring&right.network=regular",
 }

@@ -1,4 +1,4 @@
-"""One chooser up close: the five steps, its reasons, and its beliefs."""
+"""One chooser up close: the five steps, its reasons, and its beliefs or memory."""
 
 import re
 
@@ -7,7 +7,8 @@ import numpy as np
 from ca_mesa import palette
 from ca_mesa.charts.parts import Axis, Chart, Panel, Series
 from ca_mesa.herding.agents import Chooser
-from ca_mesa.ui.herding.trace import belief_axis
+from ca_mesa.herding.populations import STOCK
+from ca_mesa.ui.herding.trace import axis_for, held_by
 from ca_mesa.ui.panels import Card, Words
 
 _STEPS = {
@@ -19,37 +20,37 @@ _STEPS = {
 }
 
 
-def inspector(chooser: Chooser, remark: str) -> list[Panel]:
+def inspector(chooser: Chooser, memory: str, remark: str) -> list[Panel]:
+    """``memory`` names what to chart, of all that the chooser holds."""
     model = chooser.model
     cards = [
         Card(f"{number}. {words}", lit=model.running and stage == model.stage)
         for number, (stage, words) in enumerate(_STEPS.items(), 1)
     ]
     next_up = f"next: {model._schedule.next_agent}" if model.running else ""
-    sentences, _, table = chooser.explain().partition("\n\n")
-    objects, beliefs = np.arange(model.n_objects), chooser.beliefs
-    bars = [
-        Series(name, objects[which], [beliefs[which]], [colour], "bars")
-        for name, which, colour in (
-            ("high quality", model.is_high, palette.HIGH),
-            ("low quality", ~model.is_high, palette.LOW),
-        )
-    ]
+    lines = chooser.explain().splitlines()
+    text = " ".join(line for line in lines if not line.startswith(" "))
+    table = [re.split(r"\s{2,}", line.strip()) for line in lines if line.startswith(" ")]
+    bars = _bars(chooser, memory)
+    rule = chooser._kind.name.replace("_", " ") * (model.parameters.chooser_class != STOCK)
+    title, span = f"Why {chooser} is there", 5 if bars else 8
     return [
         Words(key="steps", title="The five steps", note=next_up, span=4, cards=cards, text=remark),
-        Words(
-            key="reasons",
-            title=f"Why {chooser} is there",
-            span=5,
-            text=sentences.replace("\n", " "),
-            table=[re.split(r"\s{2,}", row.strip()) for row in table.splitlines()],
-        ),
-        Chart(
-            key="beliefs",
-            title="Its belief that each is high",
-            span=3,
-            series=bars,
-            x=Axis("Object", -1, model.n_objects, "whole"),
-            y=belief_axis(beliefs),
-        ),
+        Words(key="reasons", title=title, note=rule, span=span, text=text, table=table),
+        *bars,
     ]
+
+
+def _bars(chooser: Chooser, name: str) -> list[Chart]:
+    values, is_high = held_by(chooser).get(name), chooser.model.is_high
+    if values is None or not values.ndim:
+        return []
+    series = [
+        Series(words, np.flatnonzero(which), [values[which]], [colour], "bars")
+        for words, which, colour in (
+            ("high", is_high, palette.HIGH),
+            ("low", ~is_high, palette.LOW),
+        )
+    ]
+    x, y = Axis("Object", -1, len(values), "whole"), axis_for(name, values)
+    return [Chart(key="now", title=f"Its {name} now", span=3, series=series, x=x, y=y)]

@@ -7,14 +7,14 @@ from typing import Any, Self
 
 from ca_mesa.charts import herding as charts
 from ca_mesa.charts.parts import Panel
-from ca_mesa.domains import Whole
+from ca_mesa.domains import Whole, without_ignored
 from ca_mesa.herding.agents import Chooser
 from ca_mesa.herding.model import CumulativeAdvantage
 from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.summaries import ending_in_words
 from ca_mesa.ui.herding.choosers import Choosers
 from ca_mesa.ui.herding.inspector import inspector
-from ca_mesa.ui.herding.trace import Trace
+from ca_mesa.ui.herding.trace import Trace, held_by
 from ca_mesa.ui.panels import Button
 from ca_mesa.ui.playback import Playback
 from ca_mesa.ui.scene import SECONDS_OF_WORK
@@ -33,7 +33,8 @@ def _alone(p: Parameters) -> Callable[[], CumulativeAdvantage]:
         "n_communities": None,
         "deviator_k": None,
     }
-    return maker(p, certainty=None, **unlinked)
+    settings = p.as_dict() | unlinked | {"certainty": None}
+    return partial(CumulativeAdvantage, **without_ignored(Parameters.checked, settings))
 
 
 class HerdingPlayback(Playback):
@@ -61,7 +62,7 @@ class Watch(HerdingPlayback):
     def __init__(self, p: Parameters) -> None:
         super().__init__([p], [_alone(p)])
         self._trace: Trace | None = None  # of the picked chooser
-        self._awaits_leaving = False
+        self._awaits_leaving, self._memory = False, ""
         self._remark = None, ""  # the moment that it is about, and its words
 
     @property
@@ -94,12 +95,14 @@ class Watch(HerdingPlayback):
     def more_buttons(self) -> Sequence[Button]:
         if self.picked is None:
             return [*super().more_buttons(), Button("Inspect", "inspect")]
+        names = list(held_by(self.model.choosers[self.picked]))
         return [
             *super().more_buttons(),
             Button("Charts", "charts"),
             Button("Step stage", "step_stage", enabled=self.model.running),
             Button("Step chooser", "step_chooser", enabled=self.model.running),
             Button("Run until it leaves", "until_leaving", enabled=self.model.running),
+            *[Button("Memory", "memory", self._memory_shown(), options=names)] * (len(names) > 1),
         ]
 
     def panels(self) -> Sequence[Panel]:
@@ -111,13 +114,16 @@ class Watch(HerdingPlayback):
             remark = words if moment == self._moment() else ""
             return [
                 crowd.dots(model, span=4, picked=self.picked, neighbours=neighbours, **dots),
-                *self._trace.charts(charts.colours(model)),
-                *inspector(chooser, remark),
+                *self._trace.charts(self._memory_shown(), charts.colours(model)),
+                *inspector(chooser, self._memory_shown(), remark),
             ]
+        measures = charts.measures(model, history, x, alone=self.companions[0].history)
+        if model.parameters.kind_columns:
+            measures[-1] = charts.by_kind(model, history, x)
         return [
             crowd.dots(model, span=6, **dots),
             charts.shares(model, history, key="shares", title="Share on each object", span=6, x=x),
-            *charts.measures(model, history, x, alone=self.companions[0].history),
+            *measures,
         ]
 
     def on_choosers(self, index: Any) -> None:
@@ -130,6 +136,14 @@ class Watch(HerdingPlayback):
 
     def on_charts(self, _: Any) -> None:
         self._trace, self._awaits_leaving = None, False
+
+    def on_memory(self, name: Any) -> None:
+        self._memory = str(name)
+
+    def _memory_shown(self) -> str:
+        """The one that was asked for, if this chooser has it; or its first, if it has any."""
+        held = held_by(self.model.choosers[self.picked or 0])
+        return self._memory if self._memory in held else next(iter(held), "")
 
     def on_until_leaving(self, _: Any) -> None:
         self._aim_at(self.round)

@@ -32,11 +32,7 @@
         <ca-dots v-else-if="panel.kind === 'Dots'" ref="figures" :panel="panel" @pick="pick(panel, $event)"></ca-dots>
         <div v-else class="ca-body" tabindex="0">
           <div v-if="panel.cards.length" class="ca-cards">
-            <component v-for="(card, at) in panel.cards" :key="at" :is="card.value === null ? 'div' : 'button'"
-                       class="ca-card" :aria-current="card.lit ? 'step' : null" :style="{ borderColor: card.colour }"
-                       @click="card.value === null || pick(panel, card.value)">
-              <b>{{ card.title }}</b><span v-for="line in card.lines">{{ line }}</span>
-            </component>
+            <b v-for="card in panel.cards" class="ca-card" :aria-current="card.lit ? 'step' : null">{{ card.title }}</b>
           </div>
           <p v-if="panel.text">{{ panel.text }}</p>
           <table v-if="panel.table.length">
