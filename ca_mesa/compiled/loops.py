@@ -60,28 +60,31 @@ def _block_as_bits(typing_context, flags, first):  # type: ignore[no-untyped-def
     return types.int64(flags, types.int64), generate
 
 
-def prefetch(row: Vector[Any]) -> None:
-    """Hint that a short row will soon be read. It has no effect on any result."""
+def prefetch(row: Vector[Any], lines: int = 3) -> None:
+    """Hint that a row's first cache lines will soon be read. It has no effect on any result."""
 
 
 @overload(prefetch, jit_options={"forceinline": True})
-def _compiled_prefetch(row):  # type: ignore[no-untyped-def]
-    return lambda row: _prefetch_start(row)
+def _compiled_prefetch(row, lines=3):  # type: ignore[no-untyped-def]
+    def line_by_line(row, lines=3):  # type: ignore[no-untyped-def]
+        for line in range(lines):
+            _prefetch_byte(row, 64 * line)
+
+    return line_by_line
 
 
 @intrinsic
-def _prefetch_start(typing_context, row):  # type: ignore[no-untyped-def]
+def _prefetch_byte(typing_context, row, offset):  # type: ignore[no-untyped-def]
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(row)(context, builder, arguments[0]).data
         word, address = ir.IntType(32), ir.IntType(8).as_pointer()
         kind = ir.FunctionType(ir.VoidType(), [address, word, word, word])
         hint = builder.module.declare_intrinsic("llvm.prefetch", [address], kind)
-        for offset in (0, 64, 128):
-            line = builder.gep(builder.bitcast(data, address), [word(offset)])
-            builder.call(hint, [line, word(0), word(3), word(1)])  # read, keep, data
+        line = builder.gep(builder.bitcast(data, address), [arguments[1]])
+        builder.call(hint, [line, word(0), word(3), word(1)])  # read, keep, data
         return context.get_dummy_value()
 
-    return types.none(row), generate
+    return types.none(row, types.int64), generate
 
 
 def part(row: Vector[Any], start: int, count: int) -> Any:

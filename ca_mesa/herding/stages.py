@@ -54,7 +54,10 @@ def observe(s: State, lo: int, hi: int) -> None:
     """Step 5: learn from each neighbour's stay or leave (equations 3 and 4)."""
     if s.has_store:
         store.count_all_neighbours_as_staying(s, lo, hi)
-        for i in news.with_news(s, lo, hi):
+        readers = news.with_news(s, lo, hi)
+        for turn, i in enumerate(readers):
+            if len(readers) > news.MANY:
+                store.fetch_base_ahead(s, readers, turn)
             stay, leave = trust.signal_weights(s, i)
             for o in news.inbox(s, i):
                 store.add_evidence(s, i, o, leave - stay)

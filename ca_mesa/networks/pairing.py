@@ -8,6 +8,7 @@ import numpy as np
 
 from ca_mesa.compiled.draws import RESOLUTION, below, stream, ticket
 from ca_mesa.compiled.kernels import inlined, long_kernel
+from ca_mesa.compiled.loops import part, prefetch
 from ca_mesa.compiled.structs import Struct, Table, Vector, struct
 
 Rows: TypeAlias = Table[np.uint32]  # each node's neighbours
@@ -16,6 +17,8 @@ BEFORE_THE_RUN = 0  # the round number under which these draws are hashed
 FIRST_PURPOSE = 1  # purpose 0 is left to the model's own set-up
 DEVIATION, SAMPLING = 1 << 40, 1 << 41  # far past the purposes that pairing counts through
 _DEAD_END = 100  # this many refused pairs in a row, and the attempt starts again
+_BEYOND_THE_CACHE = 100_000  # loose ends
+_AHEAD = 16  # loose ends too
 _PAIRS_PER_CALL = 1_000_000  # Python sees Ctrl-C between calls
 
 
@@ -91,6 +94,8 @@ def _pair_some(p: _Pairing) -> bool:
     n_loose, n_draws, refused = p.n_loose, p.n_draws, 0
     stop_at = max(0, n_loose - 2 * _PAIRS_PER_CALL)
     while n_loose > stop_at and refused < _DEAD_END:
+        if n_loose > _BEYOND_THE_CACHE:
+            _fetch_ahead(p, key, n_draws, n_loose)
         one, other = below(key, n_draws, n_loose), below(key, n_draws + 1, n_loose)
         n_draws += 2
         if _join(p, p.loose[one], p.loose[other]):
@@ -102,6 +107,18 @@ def _pair_some(p: _Pairing) -> bool:
             refused += 1
     p.n_loose, p.n_draws = n_loose, n_draws
     return refused < _DEAD_END
+
+
+@inlined
+def _fetch_ahead(p: _Pairing, key: np.uint64, n_draws: int, n_loose: int) -> None:
+    """Few pairs are refused, so the draws to come are nearly always these."""
+    for end in range(2):
+        far = below(key, n_draws + 2 * _AHEAD + end, n_loose - 2 * _AHEAD)
+        prefetch(part(p.loose, far, 1), 1)
+        node = p.loose[below(key, n_draws + _AHEAD + end, n_loose - _AHEAD)]
+        prefetch(p.joined[node], 1)
+        prefetch(p.rows[node], 1)
+        prefetch(part(p.filled, node, 1), 1)
 
 
 @inlined
@@ -130,6 +147,7 @@ def _is_connected(p: _Pairing) -> bool:
     queue[0] = unreached[0] = 0
     n_visited, n_reached = 0, 1
     while n_visited < n_reached < len(unreached):
+        prefetch(p.rows[queue[min(n_visited + _AHEAD, n_reached - 1)]], 1)
         for node in p.rows[queue[n_visited]]:
             queue[n_reached] = node
             n_reached += unreached[node] > 0

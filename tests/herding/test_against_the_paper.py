@@ -139,7 +139,7 @@ def test_a_long_run_agrees_too(scenario):
     follow({"n_choosers": 12, "k": 4, "run_seed": 5, **objects, **stop, **scenario})
 
 
-def test_a_crowd_so_large_that_moves_go_by_post():
+def test_a_crowd_so_large_that_moves_go_through_inboxes():
     model = CumulativeAdvantage(
         n_choosers=12_000, k=4, run_seed=1, rationality="common", epsilon=0.5
     )

@@ -4,11 +4,12 @@ from typing import Any
 
 from ca_mesa.compiled.casts import uint32
 from ca_mesa.compiled.kernels import inlined
-from ca_mesa.compiled.loops import flagged, span
+from ca_mesa.compiled.loops import flagged, part, prefetch, span
 from ca_mesa.herding.bayesian import store
 from ca_mesa.herding.bayesian.state import Beliefs
 
-_MANY_MOVERS = 2_000  # their watchers' rows no longer fit in the processor's cache
+MANY = 2_000  # their watchers' rows no longer fit in the processor's cache
+_AHEAD = 8  # senders
 
 
 @inlined
@@ -17,12 +18,17 @@ def _watchers_of(s: Beliefs, j: int) -> Any:
 
 
 @inlined
+def _watched_by(s: Beliefs, i: int) -> Any:
+    return span(s.watched_starts[i], s.watched_starts[i + 1])
+
+
+@inlined
 def count_crowds(s: Beliefs) -> None:
     """Let everyone see where their neighbours start."""
-    for j in span(0, s.n_choosers):
-        s.seen_at[j] = s.choice[j]
-        for link in _watchers_of(s, j):
-            store.count_neighbour(s, s.watchers[link], s.choice[j], 1)
+    for i in span(0, s.n_choosers):
+        s.seen_at[i] = s.choice[i]
+        for link in _watched_by(s, i):
+            store.count_neighbour(s, i, s.choice[s.watched[link]], 1)
 
 
 @inlined
@@ -31,32 +37,38 @@ def show_moves(s: Beliefs) -> None:
     for j in span(0, s.n_choosers):
         s.flags[j] = s.choice[j] != s.seen_at[j]
     movers = flagged(s.flags, 0, s.n_choosers, s.found)
-    # Among very many, it is quicker to post the news and then visit each row once, in order.
-    use_inboxes = len(movers) > _MANY_MOVERS
+    if len(movers) > MANY:
+        _show_many_moves(s, movers)
+        return
     for j in movers:
         old, new = s.seen_at[j], s.choice[j]
         s.seen_at[j] = new
-        if use_inboxes:
-            _post(s, j, old << 16 | new)
-        else:
-            for link in _watchers_of(s, j):
-                _see_move(s, s.watchers[link], old, new)
-    if use_inboxes:
-        readers = with_news(s, 0, s.n_choosers)
-        for turn, i in enumerate(readers):
-            store.fetch_ahead(s, readers, turn)
-            for move in inbox(s, i):
-                _see_move(s, i, uint32(move >> 16), uint32(move & 0xFFFF))
-        empty_inboxes(s)
+        for link in _watchers_of(s, j):
+            _see_move(s, s.watchers[link], old, new)
+
+
+@inlined
+def _show_many_moves(s: Beliefs, movers: Any) -> None:
+    """It is quicker to send the news, and then visit each row once, in order."""
+    for j in movers:
+        s.seen_at[j] = s.seen_at[j] << 16 | s.choice[j]
+    _send(s, movers, s.seen_at)
+    readers = with_news(s, 0, s.n_choosers)
+    for turn, i in enumerate(readers):
+        store.fetch_ahead(s, readers, turn)
+        for move in inbox(s, i):
+            _see_move(s, i, uint32(move >> 16), uint32(move & 0xFFFF))
+    empty_inboxes(s)
+    for j in span(0, s.n_choosers):
+        s.seen_at[j] = s.choice[j]
 
 
 @inlined
 def show_leaves(s: Beliefs) -> None:
-    """Post each object left at step 4 to the leaver's watchers."""
+    """Send each object left at step 4 to the leaver's watchers."""
     for j in span(0, s.n_choosers):
         s.flags[j] = not s.stayed[j]
-    for j in flagged(s.flags, 0, s.n_choosers, s.found):
-        _post(s, j, s.choice[j])
+    _send(s, flagged(s.flags, 0, s.n_choosers, s.found), s.choice)
 
 
 @inlined
@@ -66,11 +78,19 @@ def _see_move(s: Beliefs, i: int, old: int, new: int) -> None:
 
 
 @inlined
-def _post(s: Beliefs, j: int, news: int) -> None:
-    for link in _watchers_of(s, j):
-        i = s.watchers[link]
-        s.inbox[s.inbox_ends[i]] = news
-        s.inbox_ends[i] += 1
+def _send(s: Beliefs, senders: Any, news: Any) -> None:
+    """Put each sender's news in its watchers' inboxes."""
+    for turn, j in enumerate(senders):
+        if len(senders) > MANY and turn + 2 * _AHEAD < len(senders):
+            prefetch(part(s.watchers, s.watcher_starts[senders[turn + 2 * _AHEAD]], 1), 1)
+            for link in _watchers_of(s, senders[turn + _AHEAD]):
+                prefetch(part(s.inbox_ends, s.watchers[link], 1), 1)
+            for link in _watchers_of(s, senders[turn + _AHEAD // 2]):
+                prefetch(part(s.inbox, s.inbox_ends[s.watchers[link]], 1), 1)
+        for link in _watchers_of(s, j):
+            i = s.watchers[link]
+            s.inbox[s.inbox_ends[i]] = news[j]
+            s.inbox_ends[i] += 1
 
 
 @inlined

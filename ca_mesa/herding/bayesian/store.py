@@ -25,7 +25,7 @@ from ca_mesa.herding.bayesian.evidence import NAT
 from ca_mesa.herding.bayesian.state import Beliefs
 
 _LOWEST = -(1 << 63) + 1
-_ROWS_AHEAD = 8
+_ROWS_AHEAD = 16
 
 
 @inlined
@@ -160,6 +160,12 @@ def _rank_objects(s: Beliefs, i: int, tie_draws: np.uint64) -> None:
 @inlined
 def fetch_ahead(s: Beliefs, choosers: Any, turn: int) -> None:
     """While going through a list of choosers, ask the memory for a row that is coming up."""
+    fetch_base_ahead(s, choosers, turn)
+    if turn + _ROWS_AHEAD < len(choosers):
+        prefetch(s.crowd[choosers[turn + _ROWS_AHEAD]])
+
+
+@inlined
+def fetch_base_ahead(s: Beliefs, choosers: Any, turn: int) -> None:
     if turn + _ROWS_AHEAD < len(choosers):
         prefetch(s.base[choosers[turn + _ROWS_AHEAD]])
-        prefetch(s.crowd[choosers[turn + _ROWS_AHEAD]])
