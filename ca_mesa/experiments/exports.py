@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ca_mesa.saving import write_whole
-from ca_mesa.tables import as_csv
+from ca_mesa.tables.output import save_csv
 
 
 def write_csv(path: str | Path, pieces: Callable[[], Iterator[Any]]) -> None:
@@ -17,15 +16,12 @@ def write_csv(path: str | Path, pieces: Callable[[], Iterator[Any]]) -> None:
     if "shares" in next(pieces()).schema.names:
         width = max(int(_lengths(piece["shares"]).max(initial=0)) for piece in pieces())
 
-    def write(new: Path) -> None:
-        with new.open("w", encoding="utf-8", newline="") as file:
-            for number, piece in enumerate(pieces()):
-                table = _with_share_columns(piece, width).to_pandas(integer_object_nulls=True)
-                # R and Excel would round a number of 19 digits, and could then join wrong rows.
-                table["cell"] = "cell_" + table["cell"].astype(str)
-                file.write(as_csv(table, header=number == 0))
+    def flat(piece: Any) -> Any:
+        table = _with_share_columns(piece, width).to_pandas(integer_object_nulls=True)
+        # R and Excel would round a number of 19 digits, and could then join wrong rows.
+        return table.assign(cell="cell_" + table["cell"].astype(str))
 
-    write_whole(path, write)
+    save_csv(path, map(flat, pieces()))
 
 
 def _lengths(lists: Any) -> Any:

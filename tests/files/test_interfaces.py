@@ -1,13 +1,12 @@
 """The reading options through each way in, and what is written out."""
 
-import io
 import pickle
 
 import pandas as pd
 import pytest
 
 from ca_mesa import Design, Doubt, ParameterError, read_network, simulate
-from ca_mesa.tables import as_csv
+from ca_mesa.tables.output import as_csv, save_csv
 from tests.files.support import drawn, shape
 from tests.support import cli
 
@@ -54,10 +53,12 @@ def test_on_the_command_line(path):
     assert list(pd.read_csv(who)["node"]) == ["Zoë", "'=cmd", "Bo"]
 
 
-def test_what_is_written_opens_in_r_and_excel():
+def test_what_is_written_opens_in_r_and_excel(path):
     table = pd.DataFrame(
-        {"name": ["Zoë", "=1+1"], "sure": [True, False], "known": pd.array([None, True], "boolean")}
+        {"name": ["=1+1", "Zoë"], "sure": [True, False], "known": pd.array([None, True], "boolean")}
     )
-    text = as_csv(table) + as_csv(table[:1], header=False)
-    assert text == "\ufeffname,sure,known\nZoë,TRUE,\n'=1+1,FALSE,TRUE\nZoë,TRUE,\n"
-    assert pd.read_csv(io.BytesIO(text.encode()))["sure"].tolist() == [True, False, True]
+    plain = "name,sure,known\n'=1+1,TRUE,\n"
+    assert as_csv(table[:1]) == plain
+    save_csv(path, [table[:1], table[1:]])
+    assert path.read_bytes().decode() == as_csv(table) == f"\ufeff{plain}Zoë,FALSE,TRUE\n"
+    assert pd.read_csv(path)["sure"].tolist() == [True, False]

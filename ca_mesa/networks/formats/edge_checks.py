@@ -1,6 +1,7 @@
 """Signs that a table is not the plain list of links that it was taken for."""
 
 import itertools
+import math
 import re
 from typing import Any
 
@@ -43,7 +44,12 @@ def check_ends(heading: list[str], body: Table, first: int, layout: str | None) 
         texts.any_words(names[i]) and not codes[:, i].all() for i in later
     )
     if is_apart or has_rival or is_ragged:
-        likely = sorted((pair for pair in fit if fit[pair]), key=lambda pair: -fit[pair])[:3]
+
+        def promise(pair: tuple[int, int]) -> float:
+            """Ends stand side by side, and hold more names than columns of classes do."""
+            return fit[pair] * math.log1p(counts[pair[0]]) / (pair[1] - pair[0]) ** 0.5
+
+        likely = sorted((pair for pair in fit if fit[pair]), key=promise, reverse=True)[:3]
         likely += [(place - 1, place) for place in later[:1]]
         values = {
             called(heading, *pair): "as in " + " and ".join(body.row(0)[i][:30] for i in pair)
@@ -53,11 +59,19 @@ def check_ends(heading: list[str], body: Table, first: int, layout: str | None) 
         reason += "they share no name" if is_apart else "another column has such names too"
         advice = "; put names that have spaces in quotes" * is_ragged
         raise body.doubt(reason + advice, "columns", values)
-    is_word = (one | other) & ~texts.are_numbers
-    wordy = is_word[codes[:, first]] | is_word[codes[:, first + 1]]
+    _check_kinds(heading, body, first, counts)
+
+
+def _check_kinds(heading: list[str], body: Table, first: int, counts: list[Any]) -> None:
+    """Both columns must hold the same kind of thing, in every row."""
+    values = {called(heading, first, first + 1): "these are links"}
+    if counts[first] == len(body) >= 30 and 1 < counts[first + 1] < len(body) / 10:
+        reason = "each node has one row with one of a few values, as in a list of groups"
+        raise body.doubt(f"{reason}, so there may be no links here", "columns", values)
+    is_word = ~(body.texts.are_numbers | body.texts.are_missing)
+    wordy = is_word[body.codes[:, first]] | is_word[body.codes[:, first + 1]]
     if 0 < wordy.sum() <= 2 < (~wordy).sum():
         row = " ".join(body.row(wordy.argmax())).strip()
-        values = {called(heading, first, first + 1): "it is a link"}
         reason = f"{row!r} has words where all other rows have numbers; mend it"
         raise body.doubt(reason, "columns", values, body.lines[wordy.argmax()])
 

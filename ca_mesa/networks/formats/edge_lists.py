@@ -23,47 +23,52 @@ _CLOCK = 1e8  # seconds since 1970 are no weights
 
 
 def read_edge_list(heading: list[str], body: Table, declared: Declared, reading: Reading) -> Ties:
-    is_two_mode = (reading.layout or declared.layout) == "two_mode_edges"
-    places = column_places(heading, body, reading)
-    if len(places) > 3:
-        raise body.error("columns must be the two of names, and perhaps one of weights")
-    if body.width < 2:
-        raise body.error("there are no links; write two names on each line")
-    known = known_ends(heading)
-    ends = places[:2] or list(known or ())
-    if not ends:
-        ends = [1, 2] if heading and heading[0] in ("", "#") and body.width > 2 else [0, 1]
-        if not declared.is_bare:
-            check_ends(heading, body, ends[0], reading.layout)
-    if not (places or reading.layout):
-        check_one_name_a_cell(body, ends)
-    weight = (
-        places[2] if len(places) == 3 else _weight_column(heading, body, ends, declared, reading)
-    )
-    weights = None if weight is None else _weights(body, weight)
-    codes = _filled_ends(body, ends, reading)
-    if is_two_mode:
+    ends, weight = _columns(heading, body, declared, reading)
+    codes, says = _filled_ends(body, ends, reading), declared.says
+    if (reading.layout or declared.layout) == "two_mode_edges":
         (rows, one), (columns, other) = (nodes_in(body, codes[:, [i]], reading) for i in (0, 1))
         rows, columns = map(_with_unlinked, [body] * 2, (rows, columns), declared.n_nodes)
         pairs = np.hstack([one, np.where(other < 0, -1, other + len(rows))])
         labels, says = two_mode_labels(rows, columns), Says.UNORDERED
     else:
         names, pairs = nodes_in(body, codes, reading)
-        labels, says = labels_of(_with_unlinked(body, names, declared.n_nodes[0])), declared.says
+        labels = labels_of(_with_unlinked(body, names, declared.n_nodes[0]))
         if says is Says.NOTHING and heading:
             says = direction_in(*(heading[end] for end in ends))
-    notes = _notes(heading, body, ends, weight, declared)
-    is_link = (pairs >= 0).all(axis=1)
+    notes, is_link = _notes(heading, body, ends, weight, declared), (pairs >= 0).all(axis=1)
     if not is_link.all():
         notes.append(f"rows with a missing name, and so no link: {(~is_link).sum():,}")
-    rows_kept = np.flatnonzero(is_link)
-    if (one_way := _gephi_types(heading, body)) is not None and reading.direction is None:
+    goes_back = np.zeros_like(is_link)
+    if reading.direction is None and (one_way := _gephi_types(heading, body)) is not None:
         says = Says.ONE_WAY if one_way.any() else Says.TWO_WAY
-        back = np.flatnonzero(is_link & ~one_way & one_way.any())
-        pairs = np.vstack([pairs, pairs[:, ::-1]])
-        rows_kept = np.concatenate([rows_kept, back + len(body)])
-    weights = None if weights is None else weights[rows_kept % len(body)]
-    return Ties(labels, pairs[rows_kept], weights, says, notes)
+        goes_back = is_link & ~one_way & one_way.any()
+    weights = None if weight is None else _weights(body, weight)
+    return Ties(
+        labels,
+        np.vstack([pairs[is_link], pairs[goes_back, ::-1]]),
+        None if weights is None else np.concatenate([weights[is_link], weights[goes_back]]),
+        says,
+        notes,
+    )
+
+
+def _columns(
+    heading: list[str], body: Table, declared: Declared, reading: Reading
+) -> tuple[list[int], int | None]:
+    """Where the two ends are, and the weight if there is one."""
+    places = column_places(heading, body, reading)
+    if len(places) > 3:
+        raise body.error("columns must be the two of names, and perhaps one of weights")
+    if body.width < 2:
+        raise body.error("there are no links; write two names on each line")
+    ends = places[:2] or list(known_ends(heading) or ())
+    if not ends:
+        ends = [1, 2] if heading and heading[0] in ("", "#") and body.width > 2 else [0, 1]
+        if not declared.is_bare:
+            check_ends(heading, body, ends[0], reading.layout)
+    if not reading.layout:
+        check_one_name_a_cell(body, ends)
+    return ends, places[2] if places[2:] else _weight_column(heading, body, ends, declared, reading)
 
 
 def _filled_ends(body: Table, ends: list[int], reading: Reading) -> Any:

@@ -31,6 +31,8 @@ def is_named_alike(table: Table, values: Any, reading: Reading) -> bool:
     rows, columns = table.column(0)[1:], table.row(0)[1:]
     shared = set(name_keys(rows)) & set(name_keys(columns)) - {""}
     is_tie = ~np.isnan(inner) & (table.codes[1:, 1:] != 0)
+    if "x" in rows:  # then it is a name, and no mark
+        is_tie &= texts.are_numbers[table.codes[1:, 1:]]
     if len(shared) < max(2, min(inner.shape) / 2) or is_tie.sum() <= np.isnan(inner).sum():
         return False
     is_whole = len(shared) == len(rows) == len(columns)

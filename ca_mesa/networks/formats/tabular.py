@@ -17,6 +17,7 @@ from ca_mesa.tables.table import Table
 
 _LINK_DATA = re.compile(r"^([^{\n]*[ ,;\t])\{(?:'.*)?\}$", re.M)  # networkx's write_edgelist
 _WEIGHT_IN_DATA = re.compile(r"'weight': (?:np\.\w+\()?([-+.\de]+)")
+_OWNER = re.compile(r"^([^\n:,;\t#%]+):(?= |$)", re.M)  # as in Ann: Bo, Cy
 _LAST_WORDS = re.compile(r"(?<=\d)[ \t]+# .*")  # a comment at the end of a line of numbers
 
 
@@ -77,6 +78,9 @@ def _cells(file: File, reading: Reading) -> tuple[Table, int | None]:
 
         text, count = _LINK_DATA.subn(weight, text)
         n_columns = 2 + has_weights if count else None
+    if file.begins(_OWNER.pattern):
+        listed, count = _OWNER.subn(r"\1," if "," in text else r"\1 ", text)
+        text = listed if count == text.strip().count("\n") + 1 else text
     if " # " in text and not re.search(r'[,;"]', text):
         text = _LAST_WORDS.sub("", text)
     return split_text(TextFile(file.name, text)), n_columns

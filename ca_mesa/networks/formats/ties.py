@@ -94,17 +94,17 @@ def _strong_enough(
         if len(weights) and weights.max() < least:
             raise source.error(f"least_weight leaves no link: the most is {plain(weights.max())}")
         return pairs[weights >= least], [
-            f"ties below {least:g} left out: {sum_of(weights < least)}"
+            f"ties below {least:g} left out: {_how_many(weights < least)}"
         ]
     proper = weights[pairs[:, 0] != pairs[:, 1]]
     if (proper <= 0).any():
         values = {plain(proper[proper > 0].min()): "they are no links"} if proper.max() > 0 else {}
         raise source.doubt(
-            f"{sum_of(proper <= 0)} of {len(proper):,} ties have a weight of 0, less, or none",
+            f"{_how_many(proper <= 0)} of {len(proper):,} ties have a weight of 0, less, or none",
             "least_weight",
             values | {plain(proper.min()): "every tie is a link"},
         )
-    if (proper == 1).all():
+    if not len(proper) or proper.min() == proper.max():
         return pairs, []
     return pairs, [f"weights from {proper.min():g} to {proper.max():g} ignored"]
 
@@ -114,7 +114,7 @@ def plain(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
-def sum_of(mask: NDArray[np.bool_]) -> str:
+def _how_many(mask: NDArray[np.bool_]) -> str:
     return f"{np.count_nonzero(mask):,}"
 
 
@@ -133,7 +133,7 @@ def _direction(source: Source, says: Says, pairs: NDArray[np.int64], listed: Any
         reason = f"none of its {len(returned):,} links is returned, so each may stand for both ways"
         raise source.doubt(reason, "direction", meanings("direction", "two_way", "one_way"))
     if returned.any() or (len(listed) > len(pairs) and _are_returned(_distinct(listed)).any()):
-        reason = f"{sum_of(~returned)} of its {len(returned):,} links are not returned"
+        reason = f"{_how_many(~returned)} of its {len(returned):,} links are not returned"
         values = meanings("direction", "one_way", "two_way", "mutual")
         raise source.doubt(f"{reason}, though pairs are listed both ways", "direction", values)
     return "two_way"
