@@ -19,7 +19,12 @@ from ca_mesa.herding.parameters import Parameters
 
 TRUST = "trust"  # in a stay: 1 - e0
 _STAND_INS = {"p_low": 0.4, "p_high": 0.6, "n_high": 1}  # for a class that does not read them
-_NO_CHANCES = "gives no chances: it must call move_by_weights in every round"
+_NO_CHANCES = "gives no chances, as a class does that calls move_by_weights in every round"
+
+
+def gives_chances(kind: Any) -> bool:
+    """As far as can be told without running it."""
+    return "choose" in kind.own_methods and "move_by_weights" in kind.names_in("choose")
 
 
 def chooser_model(
@@ -28,7 +33,7 @@ def chooser_model(
     """With ``alone`` it sees nobody. Raises a ParameterError that says why it cannot be fitted."""
     if not JIT_ENABLED:
         raise refuse("rules", name, "cannot be fitted while NUMBA_DISABLE_JIT is set")
-    if "choose" not in kind.own_methods:
+    if not gives_chances(kind):
         raise refuse("rules", name, _NO_CHANCES)
     if "experience" in kind.own_methods:
         raise refuse("rules", name, "has an experience() of its own, where the table has payoffs")
@@ -44,7 +49,8 @@ def chooser_model(
         raise refuse("rules", name, reason)
     if alone:
         ranges = {each: span for each, span in ranges.items() if probe.responds_to(each, span)}
-    if fits_trust := probe.depends_on("epsilon0", 0.1):
+    saw_nobody = not (alone or TRUST in domains or replay.data.counts.any())
+    if fits_trust := probe.depends_on("epsilon0", 0.1) or (kind.uses_trust and saw_nobody):
         if TRUST in domains:
             raise refuse("rules", name, f"must set epsilon0, or not call a parameter {TRUST}")
         domains[TRUST], ranges[TRUST] = Real(0, 1), range_of(Real(0, 1), 0.5, spread)

@@ -17,7 +17,7 @@ _MOST_OF_A_RANGE = 0.8
 _FOLDS = 5
 _WORK = 30_000_000  # choices that one pass of the search may score: a few tenths of a second
 _MOST_POINTS_PER_AXIS = 12_000
-_MOST_SCORES = 1_000_000  # in memory at a time
+_WORK_PER_BATCH = 4_000_000  # which bounds the memory, and the wait after Ctrl-C
 
 
 class Estimate(NamedTuple):
@@ -40,8 +40,8 @@ class Estimation:
         self._model, self._sample = model, sample
         self._folds = sample.choices.spell_subjects % _FOLDS
         self._in_fold = (self._folds[:, None] == np.arange(self._folds.max() + 1)).astype(float)
-        affordable = int(_WORK / (len(sample.scored) * model.cost))
-        effort = min(affordable, _MOST_POINTS_PER_AXIS * len(model.free))
+        self._work_per_point = len(sample.scored) * model.cost
+        effort = min(int(_WORK / self._work_per_point), _MOST_POINTS_PER_AXIS * len(model.free))
         self._search = Search(self._score_folds, len(model.free), effort)
         self._search.find_top(DROP_IF_ALIKE)
 
@@ -128,6 +128,6 @@ class Estimation:
         return values
 
     def _score_folds(self, points: Points) -> Points:
-        batch = max(_MOST_SCORES // len(self._folds), 1)
+        batch = max(int(_WORK_PER_BATCH / self._work_per_point), 1)
         batches = (points[at : at + batch] for at in range(0, len(points), batch))
         return np.vstack([self._score(some) @ self._in_fold for some in batches])

@@ -1,8 +1,10 @@
 """Fit each rule, and set it beside the baselines."""
 
+import dataclasses
 import math
+import threading
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,9 +80,7 @@ def fit(
         raise refuse("fixed", fixed, "must map parameters to numbers")
     sample = read_sample(table, game=game, actions=actions, values=values, **social, **columns)  # type: ignore[arg-type]
     asked, left_out = chosen_models(rules, sample, fixed)
-    with ThreadPoolExecutor() as threads:
-        models = [*baselines(sample), *asked]
-        fitted = list(threads.map(lambda model: _fit_one(model, sample, with_intervals), models))
+    fitted = _fit_all([*baselines(sample), *asked], sample, with_intervals)
     rows = [(one.model.name, *estimate) for one in fitted for estimate in one.estimates]
     remarks = [f"{one.model.name} {one.remark}." for one in fitted if one.remark]
     return Fit(
@@ -89,6 +89,25 @@ def fit(
         pd.DataFrame(rows, columns=["model", *Estimate._fields]),
         (_method(sample, with_intervals), *remarks, *left_out),
     )
+
+
+def _fit_all(models: list[Candidate], sample: Sample, with_intervals: bool) -> list[_Fitted]:
+    """Side by side. After Ctrl-C or an error, the threads give up at their next score."""
+    is_over = threading.Event()
+
+    def fit_unless_over(model: Candidate) -> _Fitted:
+        def score(values: Any) -> Any:
+            if is_over.is_set():
+                raise CancelledError
+            return model.score(values)
+
+        return _fit_one(dataclasses.replace(model, score=score), sample, with_intervals)
+
+    with ThreadPoolExecutor() as threads:
+        try:
+            return list(threads.map(fit_unless_over, models))
+        finally:
+            is_over.set()
 
 
 def _fit_one(model: Candidate, sample: Sample, with_intervals: bool) -> _Fitted:

@@ -1,9 +1,10 @@
 """What a fit returns, and how it shows in a terminal and in a notebook."""
 
-import html
 from dataclasses import dataclass
 
 import pandas as pd
+
+from ca_mesa.display import as_html
 
 _SHOWN = ["model", "parameter", "estimate", "low", "high", "note"]
 
@@ -39,18 +40,9 @@ class Fit:
         return "\n\n".join([self.description, *tables, "\n".join(self.notes)])
 
     def _repr_html_(self) -> str:
-        first, *notes = (f"<p>{html.escape(text)}</p>" for text in (self.description, *self.notes))
         models, estimates = self._as_text()
-        tables = (
-            models.to_html(index=False, border=0),
-            estimates.assign(
-                model=estimates["model"].mask(estimates["model"].duplicated(), "")
-            ).to_html(index=False, border=0),
-        )
-        # The classes keep Jupyter from reading a $ in an action's name as mathematics.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore">{first}{"".join([*tables, *notes])}</div>'
-        )
+        names = estimates["model"].mask(estimates["model"].duplicated(), "")
+        return as_html(self.description, models, estimates.assign(model=names), *self.notes)
 
     def _as_text(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         return _rounded(self.models, "{:,.1f}"), _rounded(self.estimates[_SHOWN], "{:.4g}")

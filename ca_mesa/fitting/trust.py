@@ -33,15 +33,20 @@ def fitted_trust(table: Any) -> Trust | None:
 
     Returns:
         None if the data do not tell it, as when nobody played or nobody saw a neighbour.
+
+    >>> from ca_mesa.fitting.simulated import simulated_table
+    >>> world = {"n_choosers": 30, "n_objects": 6, "n_high": 2, "p_low": 0.3, "p_high": 0.7}
+    >>> people = {"chooser_class": "noisy_bayesian", "rationality": "common", "epsilon": 0.6}
+    >>> trust = fitted_trust(simulated_table(20, **world, **people, run_seed=1))
+    >>> round(trust.estimate, 1)
+    0.4
     """
     try:
         sample = read_sample(table)
     except NobodyPlayed:
         return None
     model = model_of(PAPERS_CHOOSER, sample, {})
-    if "trust" not in model.free:
-        return None
-    found = next(e for e in Estimation(model, sample).estimates(True) if e.parameter == "trust")
-    if found.note.startswith(NOT_IDENTIFIED):
-        return None
-    return Trust(found.estimate, found.low, found.high)
+    for found in Estimation(model, sample).estimates(with_intervals=True):
+        if found.parameter == "trust" and not found.note.startswith(NOT_IDENTIFIED):
+            return Trust(found.estimate, found.low, found.high)
+    return None

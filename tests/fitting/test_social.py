@@ -6,8 +6,10 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
 from ca_mesa import Chooser, ParameterError, fit
+from ca_mesa.cli.main import cli
 from ca_mesa.fitting.reading import read_sample
 from ca_mesa.fitting.rules import model_of
 from ca_mesa.fitting.simulated import simulated_table
@@ -114,6 +116,14 @@ def test_a_trust_that_the_data_cannot_tell_is_none():
     assert fitted_trust(table.query("round <= 2")) is None
     at_random = np.random.default_rng(0).integers(4, size=len(table))
     assert fitted_trust(table.assign(choice=at_random)) is None
+
+
+def test_the_chart_follower_reads_the_chart():
+    def chances(_, row):
+        return (1.0 + row.filter(like="chart_").to_numpy()) ** 1.5
+
+    expected = by_hand(ragged(), lambda _: None, chances)
+    assert replayed(ragged(), "chart_follower", power=1.5) == pytest.approx(expected)
 
 
 def lab_table():
@@ -230,3 +240,18 @@ def test_a_real_rooms_table_is_read_as_it_was_played():
     seen = played.filter(regex="seen_(stay|leave)").sum(axis=1)
     assert sample.seen.counts[sample.scored].sum() == seen.sum() > 0
     assert set(sample.told["p_high"]) == set(table["p_high"])
+
+
+def test_the_command_fits_saves_and_keeps_its_input(tmp_path):
+    lab_table().to_csv(path := tmp_path / "lab.csv", index=False)
+    before, run = path.read_bytes(), functools.partial(CliRunner().invoke, cli)
+    options = ["fit", str(path), "--counts", ",".join(COUNTS), "--rules", "conformist"]
+    options += ["--fixed", "conformity=1", "--no-intervals", "--csv"]
+    assert "would be written over" in run([*options, str(path)]).output
+    assert path.read_bytes() == before
+    assert "Seen: n1 at 1, n2 at 2" in run([*options, str(tmp_path / "fit.csv")]).output
+    saved = pd.read_csv(tmp_path / "fit.csv").set_index("parameter")
+    assert saved.loc["conformity", ["estimate", "note"]].tolist() == [1, "held as asked"]
+    best = saved.query("model == 'conformist'")["estimate"][list(CONFORMING)]
+    at_best = replayed(bayesians(10), "conformist", **best)
+    assert saved.loc["conformity", "log_likelihood"] == pytest.approx(at_best)
