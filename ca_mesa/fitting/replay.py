@@ -90,8 +90,8 @@ class Replay:
         self._state.resize({"replayed": n_seats}, watched_starts=np.zeros(n_seats + 1))
         self._state.max_rounds = int(np.diff(choices.spell_starts).max())
         self._state.trust_alike = False
-        arrays = (value for value in vars(self._state).values() if isinstance(value, np.ndarray))
-        self._at_first = [(array, array.copy()) for array in arrays if array.flags.writeable]
+        arrays = (getattr(self._state, name) for name in State._numba_type_.arrays)
+        self._at_first = [(each, each.copy()) for each in arrays if each.flags.writeable]
 
     def scores(self, values: Mapping[str, float]) -> NDArray[np.float64]:
         """Each spell's log-likelihood, or NaN where the class gave no chances."""

@@ -20,7 +20,7 @@ class NoisyBayesian(Chooser, compiled=True):
 
     def choose(self) -> None:
         weights, log_odds = self.weights, self.log_odds
-        top = log_odds.max()
+        top = max(log_odds)
         for obj in range(len(weights)):
             weights[obj] = math.exp(self.sensitivity * (log_odds[obj] - top))
         self.move_by_weights(weights)
