@@ -3,13 +3,16 @@
 import math
 from typing import Any
 
+from ca_mesa.fitting.trust import fitted_trust
 from ca_mesa.rooms.limits import RoomError
 from ca_mesa.rooms.room import Room
 from ca_mesa.rooms.state import Player
+from ca_mesa.rooms.table import room_table
 from ca_mesa.rooms.world import simulated_measures
 
 N_CLASSES = 200
 _PLACES = 3
+_MOST_SEATS_DRAWN = 80
 
 
 class Stories:
@@ -45,7 +48,9 @@ def class_debrief(room: Room, n_classes: int = N_CLASSES) -> dict[str, Any]:
 
 def class_trust(room: Room) -> str | None:
     """A sentence on how far the people trusted a stay, or None if their choices cannot tell."""
-    return None
+    _require_end(room)
+    trust = fitted_trust(room_table(room))
+    return None if trust is None else str(trust)
 
 
 def _world(room: Room, number: int, n_classes: int) -> dict[str, Any]:
@@ -60,7 +65,11 @@ def _world(room: Room, number: int, n_classes: int) -> dict[str, Any]:
     ]
     ranked = sorted(_players(room, number), key=_score, reverse=True)
     by_people = sum(len(past.moves) for past in world.rounds)
-    return {
+    by_seat = {
+        "choices": world.choices.tolist(),
+        "links": [(one, other) for one, other in world.links.tolist() if one < other],
+    }
+    return (by_seat if world.n_seats <= _MOST_SEATS_DRAWN else {}) | {
         "name": treatment.name,
         "k": treatment.k,
         "network": treatment.network,

@@ -51,8 +51,8 @@ class World:
         self.settings = settings
         self._model = _new_model(settings, [_seat_class(bots)] * settings["n_choosers"])
         choosers = self._model.choosers
-        self._links = _links(choosers)
-        self.degrees: list[int] = np.bincount(self._links[:, 0], minlength=len(choosers)).tolist()
+        self.links = _links(choosers)
+        self.degrees: list[int] = np.bincount(self.links[:, 0], minlength=len(choosers)).tolist()
         self.players: dict[int, int] = {}  # from seat to player's number
         self.moves: dict[int, Move] = {}  # in the open round
         self.rounds: list[Round] = []
@@ -68,14 +68,15 @@ class World:
     @property
     def visits(self) -> NDArray[np.int64]:
         """Rounds x objects: how many took each."""
-        return visits_by_round(self._choices, self.settings["n_objects"])
+        return visits_by_round(self.choices, self.settings["n_objects"])
 
     @property
     def measures(self) -> dict[str, float]:
-        return measured(self._choices, self._model.is_high, self._links)
+        return measured(self.choices, self._model.is_high, self.links)
 
     @property
-    def _choices(self) -> NDArray[np.int64]:
+    def choices(self) -> NDArray[np.int64]:
+        """Rounds x seats."""
         return np.array([past.choices for past in self.rounds])
 
     def result_of(self, seat: int, obj: int) -> bool:
@@ -114,7 +115,7 @@ class World:
 
     def seen_in(self, played: Round) -> NDArray[np.int64]:
         """Seats x objects x (left, stayed): how many neighbours each seat saw do so."""
-        seen, (watchers, watched) = np.zeros_like(self.seen), self._links.T
+        seen, (watchers, watched) = np.zeros_like(self.seen), self.links.T
         np.add.at(seen, (watchers, played.choices[watched], played.stays[watched]), 1)
         return seen
 
@@ -126,7 +127,7 @@ class World:
         """
         n = self.n_seats
         graph = nx.empty_graph(2 * n, nx.DiGraph)
-        graph.add_edges_from((self._links + np.array([0, n])).tolist())
+        graph.add_edges_from((self.links + np.array([0, n])).tolist())
         shape = ("k", "rewiring", "n_communities", "n_choosers")
         settings = {name: value for name, value in self.settings.items() if name not in shape}
         settings["network"] = graph

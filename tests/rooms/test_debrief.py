@@ -1,15 +1,17 @@
 import math
+import re
 
 import numpy as np
 import pytest
 
 from ca_mesa import simulate
-from ca_mesa.rooms.debrief import Stories, class_debrief
+from ca_mesa.rooms.debrief import Stories, class_debrief, class_trust
 from ca_mesa.rooms.games import READY_GAMES
 from ca_mesa.rooms.limits import RoomError
 from ca_mesa.rooms.measures import measured
 from ca_mesa.rooms.table import room_table
 from ca_mesa.rooms.trials import simulated_class
+from ca_mesa.rooms.views import player_view
 from tests.rooms.support import TWO_WORLDS, play_at_random, started
 
 
@@ -67,6 +69,26 @@ def test_the_class_is_set_beside_bayesians_who_played_as_many_rounds():
     assert cost["own"] == pytest.approx(1 - room_table(room)["high"].mean(), abs=1e-6)
     runs = [simulate(**settings | {"run_seed": room.drawn("simulated", 0, n)}) for n in range(3)]
     assert cost["simulated"] == pytest.approx([run.total_expected_search_cost / 5 for run in runs])
+
+
+def test_the_debrief_recovers_the_trust_of_players_who_go_by_their_screens():
+    room, chance = started(30, worlds=[{"k": 0}, {"k": 6}]), np.random.default_rng(1)
+    great, bad = math.log(0.7 / 0.4), math.log(0.3 / 0.6)
+    stay = math.log((0.7 + 0.3 * 0.6) / (0.4 + 0.6 * 0.6))  # e0 = 0.6, so trust is 40%
+    for number in range(1, 21):
+        for player in room.players:
+            view = player_view(room, player)
+            odds = np.dot(view["results"], [bad, great]) + np.dot(view["seen"], [bad, stay])
+            room.choose(player, number, int(np.argmax(odds + chance.gumbel(size=6))))
+            room.stay(player, number, room.move_of(player).success or chance.random() < 0.6)
+    estimate, _, low, high = map(int, re.findall(r"(\d+)%", class_trust(room))[:4])
+    assert low < 40 < high
+    assert estimate == pytest.approx(40, abs=15)
+
+
+@pytest.mark.parametrize(("n_players", "k"), [(0, 4), (6, 0)])
+def test_no_trust_is_shown_without_people_or_without_neighbours(n_players, k):
+    assert class_trust(play_at_random(started(n_players, max_rounds=4, worlds=[{"k": k}]))) is None
 
 
 @pytest.mark.parametrize("name", READY_GAMES)

@@ -76,6 +76,7 @@ export function rulesInWords({ restaurants, n_high, p_high, p_low, rounds }) {
       "and nobody knows which."],
     ["🎲", `A good one serves a great meal ${percent(p_high)} of the time, ` +
       `and the others ${percent(p_low)}.`],
+    ["💙", "After a meal, stay if that place is your best bet, or else leave. Each round you pick afresh."],
   ];
 }
 export const bullets = (lines) =>

@@ -1,6 +1,7 @@
 // The debrief: each world replayed, the qualities revealed, and the class beside Bayesians.
 import { counted, fill, h, percent, sum } from "./common.js";
 import { worldInWords } from "./home.js";
+import { seatMap } from "./seats.js";
 
 const REPLAY_MS = 10000;
 const BINS = 25;
@@ -31,9 +32,14 @@ export function debrief(stage, rules, fetchPart, reveal) {
   }
 
   function draw() {
-    const tabs = [["Where you ate", replay], ["You and the Bayesians", comparison], ["Top diners", podium]];
-    const links = tabs.map(([title], number) => h("button", { id: `tab${number}`, "aria-pressed": String(number === tab),
-      disabled: number === 1 && !isRevealed, onclick: () => draw((tab = number)) }, title));
+    const tabs = [
+      ["Where you ate", () => replay(bars)],
+      data.worlds[0].choices && ["Seat by seat", () => replay(seats)],
+      ["You and the Bayesians", comparison, !isRevealed],
+      ["Top diners", podium],
+    ].filter(Boolean);
+    const links = tabs.map(([title, , disabled], number) => h("button",
+      { id: `tab${number}`, "aria-pressed": String(number === tab), disabled, onclick: () => draw((tab = number)) }, title));
     fill(stage, h("div.tabs", h("h2", data.title), links), tabs[tab][1]());
   }
 
@@ -44,27 +50,40 @@ export function debrief(stage, rules, fetchPart, reveal) {
     timer = setInterval(() => (round < last ? redraw(round++) : clearInterval(timer)), Math.min(600, REPLAY_MS / (last + 1)));
   }
 
-  const heading = (world) => h("div.heading", h("h2", world.name), h("small", `${worldInWords(world)} · ` +
-    `${counted(world.people, "diner")} in ${world.seats} seats · bots chose ${percent(1 - world.by_people)} of meals`));
+  const heading = (world) => h("div.heading", h("h2", world.name), h("small", worldInWords(world)),
+    h("small", `${counted(world.people, "diner")} in ${world.seats} seats; bots chose ${percent(1 - world.by_people)} of the meals`));
 
-  function replay() {
+  function bars(world) {
+    const tallest = Math.max(...data.worlds.map(({ visits }) => visits.reduce((most, counts) => Math.max(most, ...counts), 0)));
+    const columns = rules.restaurants.map(([name, sign], obj) => {
+      const value = h("b"), bar = h("div.bar", value);
+      const past = world.visits.map((counts) => h("i", { style: { height: percent(counts[obj] / tallest) } }));
+      const show = (shown) => {
+        bar.style.height = percent(world.visits[shown][obj] / tallest);
+        value.textContent = percent(world.visits[shown][obj] / world.seats);
+        past.forEach((column, number) => (column.style.opacity = number <= shown ? 1 : 0));
+      };
+      return [h(`div.${colours(obj)}`, h("div.track", bar), h("i.sign", sign), h("small", name),
+        h("div.history", { title: "Its share, round by round" }, past)), show];
+    });
+    return [[h("div.bars", columns.map(([column]) => column)), isRevealed && h("p.contrast", moral(world))],
+      (shown) => columns.forEach(([, show]) => show(shown))];
+  }
+
+  function seats(world) {
+    const [picture, show] = seatMap(world, rules.restaurants, colours);
+    return [[picture, h("small", world.k ? "Thick lines join neighbours who ate together." : "Nobody here has neighbours.")], show];
+  }
+
+  /** `picture` makes a world's elements, and a function that shows a round in them. */
+  function replay(picture) {
     const n = data.worlds[0].visits.length;
     const slider = h("input", { id: "round", type: "range", min: 0, max: n - 1, "aria-label": "Round",
       oninput: () => redraw(clearInterval(timer), (round = slider.valueAsNumber)) });
-    const label = h("b"), updates = [];
-    const worlds = data.worlds.map((world) => h("article", heading(world), h("div.bars", rules.restaurants.map(([name, sign], obj) => {
-      const share = (counts) => counts[obj] / sum(counts);
-      const value = h("b"), bar = h("div.bar", value);
-      const past = world.visits.map((counts) => h("i", { style: { height: percent(share(counts)) } }));
-      updates.push(() => {
-        bar.style.height = value.textContent = percent(share(world.visits[round]));
-        past.forEach((column, number) => (column.style.opacity = number <= round ? 1 : 0));
-      });
-      return h(`div.${colours(obj)}`, h("div.track", bar), h("i.sign", sign),
-        h("small", name), h("div.history", { title: "Its share, round by round" }, past));
-    })), isRevealed && h("p.contrast", moral(world))));
+    const label = h("b"), pictures = data.worlds.map(picture);
+    const worlds = data.worlds.map((world, number) => h("article", heading(world), pictures[number][0]));
     redraw = () => {
-      updates.forEach((update) => update());
+      pictures.forEach(([, show]) => show(round));
       slider.value = round;
       label.textContent = `Round ${round + 1} of ${n}`;
     };
@@ -87,11 +106,12 @@ export function debrief(stage, rules, fetchPart, reveal) {
     const ranges = { inequality: [0, 1 - 1 / rules.n_high], cost: [0, 1], agreement: [-0.2, 1] };
     const networks = new Set(data.worlds.filter((world) => world.k).map((world) => world.network));
     const names = [networks.size > 1 && "agreement", rules.n_high > 1 && "inequality", "cost"].filter(Boolean);
-    return [h("div.measures", names.map((name) => h("article", h("h2", MEASURES[name].title), h("small", MEASURES[name].meaning),
+    const legend = `Grey: ${data.worlds[0].measures.cost.simulated.length} simulated classes of Bayesians in the same world.` +
+      (data.worlds.some((world) => world.chart) ? " They do not look at the chart." : "");
+    return [h("p.legend", legend), h("div.measures", names.map((name) => h("article", h("h2", MEASURES[name].title), h("small", MEASURES[name].meaning),
       data.worlds.map((world) => spread(world.name, world.measures[name], MEASURES[name], ranges[name])),
       contrast(data.worlds.map((world) => ({ name: world.name, ...world.measures[name] })), MEASURES[name])))),
-    h("small", `Grey: ${data.worlds[0].measures.cost.simulated.length} simulated classes of Bayesians in the same world.` +
-      (data.worlds.some((world) => world.chart) ? " They do not look at the chart." : "")), trust];
+    trust];
   }
 
   function podium() {
@@ -116,7 +136,7 @@ function spread(name, { own, simulated }, measure, [least, most]) {
   values.forEach((value) => counts[Math.min(BINS - 1, Math.floor(along(value) * BINS))]++);
   const [n, words] = [[(value) => value < own, `${measure.more} than`], [(value) => value > own, `${measure.less} than`], [(value) => value === own, "level with"]]
     .map(([holds, relation]) => [values.filter(holds).length, relation]).sort((a, b) => b[0] - a[0])[0];
-  const verdict = own === null ? measure.none : `${words} ${n} of ${values.length} Bayesian classes`;
+  const verdict = own === null ? measure.none : `${words} ${n} of ${values.length}`;
   return h("div.spread", h("p", h("b", `${name}: `), verdict),
     h("div.histogram", counts.map((count) => h("i", { style: { height: percent(count / Math.max(1, ...counts)) } })),
       own !== null && h(`b.mark.${along(own) > 0.7 ? "late" : ""}`, { style: { left: `${100 * along(own)}%` } }, h("span", `You: ${measure.text(own)}`))),
@@ -129,6 +149,6 @@ function contrast(worlds, measure) {
   const [lower, higher] = [...worlds].sort((a, b) => a.own - b.own);
   if (lower.own === higher.own) return h("p.contrast", "The two worlds came out level.");
   const alike = higher.simulated.map((value, run) => [value, lower.simulated[run]]).filter((pair) => !pair.includes(null));
-  const often = alike.length ? ` Among Bayesians that happens in ${alike.filter(([a, b]) => a > b).length} of ${alike.length} classes.` : "";
+  const often = alike.length ? ` Likewise in ${alike.filter(([a, b]) => a > b).length} of ${alike.length} Bayesian classes.` : "";
   return h("p.contrast", h("b", `“${higher.name}” was ${measure.more}.`), often);
 }

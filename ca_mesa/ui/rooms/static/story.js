@@ -25,7 +25,7 @@ export function story(rules, { meals, yours, bayesian, place, among, world, is_h
     among > 1 && h("p", `${["🥇 ", "🥈 ", "🥉 "][place - 1] ?? ""}Place ${place} of ${among}${world ? ` in the world “${world}”` : ""}`),
     h("div.totals", total("You", mine, yours), total("A Bayesian in your seat", its, bayesian)),
     lines,
-    h("small", `Ticks are great meals.${n < meals.length ? " A bot played the faded rounds." : ""} ` +
+    h("small", `Ticks are great meals${is_high ? ", and gold frames good places" : ""}.${n < meals.length ? " A bot played the faded rounds." : ""} ` +
       "The Bayesian had your luck, saw the same neighbours, and did the sums."),
     is_high ? h("p.truth", "⭐ Good: ", rules.restaurants.filter((_, obj) => is_high[obj]).map(([name, sign]) => `${sign}\u00a0${name}`).join(", "))
       : h("p.truth", "Which were the good ones? Look up at the projector."),

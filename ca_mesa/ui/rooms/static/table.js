@@ -10,7 +10,7 @@ const MOANS = ["Burnt to a crisp.", "Cold and soggy.", "Far too salty.", "A hair
 export function seatRules({ neighbours, chart, wording }) {
   return [
     neighbours > 0 && ["👥", `You see where ${counted(neighbours, "neighbour")} ate, and if they ` +
-      `stayed ${STAYED} or left ${LEFT}, but never how their meal was.`],
+      `stayed ${STAYED} or left ${LEFT}, but never how their meal was. Some may be bots.`],
     chart && ["📊", "A chart counts everyone's visits so far."],
     !neighbours && !chart && ["🙈", "You see nobody else, so trust your own taste."],
     wording && ["💬", wording],
