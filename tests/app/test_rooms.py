@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from ca_mesa.rooms.games import READY_GAMES
 from ca_mesa.rooms.store import Store
 from ca_mesa.rooms.table import room_table
 from tests.app.conftest import PATIENCE, serving
@@ -76,7 +77,8 @@ def test_a_class_from_start_to_debrief_behind_nginx_under_a_path(device, tmp_pat
         command = ["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "nginx.log"]
         stack.callback(stack.enter_context(subprocess.Popen(command)).terminate)
         until((tmp_path / "nginx.pid").exists)
-        teacher = device(f"{public}/rooms")
+        teacher = device(f"{public}/lessons")
+        teacher.get_by_role("link", name="Rooms", exact=True).click()
         press(teacher, "Adjust")
         teacher.fill("#max_rounds", "2")
         teacher.fill("#seconds", "")
@@ -105,7 +107,9 @@ def test_a_class_from_start_to_debrief_behind_nginx_under_a_path(device, tmp_pat
         expect(phone.locator(".truth")).to_contain_text("Look up")
         press(teacher, "Reveal")
         expect(phone.locator(".truth")).to_contain_text("Good:")
-        expect(teacher.locator(".bars .high")).to_have_count(6)
+        expect(teacher.locator(".bars .high")).to_have_count(2 * READY_GAMES["watching"].game.n_high)
+        press(teacher, "Seat by seat")
+        expect(teacher.locator(".seats text")).to_have_count(32)
         press(teacher, "You and the Bayesians")
         expect(teacher.locator(".histogram")).to_have_count(4)
         with teacher.expect_download() as download:

@@ -61,8 +61,8 @@ export function store(name, value) {
 /** Ask the server once. A refusal is thrown, with the server's words. */
 export async function request(path, { key, body, method = body ? "POST" : "GET" } = {}) {
   const options = { method, body: JSON.stringify(body), headers: key ? { "x-room-key": key } : {} };
-  const silent = { error: "The server does not answer." };
   const response = await fetch(`rooms/api/${path}`, options).catch(() => null);
+  const silent = { error: response ? `The server answered with error ${response.status}.` : "The server does not answer." };
   if (response?.ok) return response;
   const details = (await response?.json().catch(() => null)) ?? silent;
   throw Object.assign(new Error(details.error), details);

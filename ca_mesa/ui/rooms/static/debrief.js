@@ -27,7 +27,8 @@ export function debrief(stage, rules, fetchPart, reveal) {
       data = answer;
       draw();
       play();
-      fetchPart("trust").then((found) => found.json()).then((found) => fill(trust, found.trust), () => {});
+      fetchPart("trust").then((found) => found.json()).then((found) => fill(trust, found.trust),
+        (error) => fill(trust, `Your trust could not be fitted. ${error.message}`));
     }, (error) => fill(stage, h("h1", error.message), h("button", { onclick: load }, "Try again")));
   }
 
