@@ -9,13 +9,14 @@ import operator
 import types
 from collections.abc import Callable
 from typing import Any
+from unittest import mock
 
 import numba
-from bytecode import Bytecode, CellVar, Instr
-from numba.core import compiler, compiler_machinery, ir, untyped_passes
-from numba.extending import overload
+from numba.core import compiler, compiler_machinery, inline_closurecall, ir, untyped_passes
+from numba.extending import overload, register_jitable
 
 from ca_mesa.compiled.constants import is_users, names_in
+from ca_mesa.compiled.rewriting import with_lists_for_generators, without_super
 
 SETTER = "="  # `x.name = value` becomes a call to x's method `name=`, which sees the value's type
 
@@ -39,8 +40,10 @@ class Translator:
         code, names = function.__code__, set(names_in(function.__code__))
         old_cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         if "__class__" in old_cells:
-            code = self._without_super(code, old_cells["__class__"].cell_contents)
-        scope: dict[str, Any] = {"__name__": function.__module__}
+            alias = functools.partial(self._alias_in_super, old_cells["__class__"].cell_contents)
+            code = without_super(code, alias)
+        code = with_lists_for_generators(code)
+        scope: dict[str, Any] = {"__name__": function.__module__, "any": _any, "all": _all}
         cells = {name: types.CellType() for name in code.co_freevars}
         copy = types.FunctionType(
             code, scope, function.__name__, function.__defaults__, tuple(cells.values())
@@ -75,32 +78,15 @@ class Translator:
                 setattr(holder, name, self._value(member, names, (*within, value)))
         return holder
 
-    def _without_super(self, code: types.CodeType, owner: type) -> types.CodeType:
-        """Numba cannot read the instructions of ``super()``."""
-        listing: Any = Bytecode.from_code(code)
-        kept: list[Any] = []
-        call: Instr | None = None
-        for item in listing:
-            is_instruction = isinstance(item, Instr)
-            if is_instruction and item.name == "LOAD_GLOBAL" and item.arg[1] == "super":
-                call = item
-            elif call is None or not is_instruction:
-                kept.append(item)
-            elif item.name in ("LOAD_SUPER_ATTR", "LOAD_METHOD", "LOAD_ATTR"):
-                where: dict[str, Any] = {"location": item.location}
-                own = code.co_varnames[0]
-                if own in code.co_cellvars:
-                    kept.append(Instr("LOAD_DEREF", CellVar(own), **where))
-                else:
-                    kept.append(Instr("LOAD_FAST", own, **where))
-                if item.name == "LOAD_SUPER_ATTR":  # from Python 3.12
-                    alias = self._alias_in_super(owner, item.arg[2])
-                    kept.append(Instr("LOAD_ATTR", (item.arg[0], alias), **where))
-                else:
-                    kept.append(Instr(item.name, self._alias_in_super(owner, item.arg), **where))
-                call = None
-        listing[:] = kept
-        return listing.to_code()
+
+@register_jitable
+def _any(values: Any) -> bool:
+    return len([True for value in values if value]) > 0
+
+
+@register_jitable
+def _all(values: Any) -> bool:
+    return len([True for value in values if not value]) == 0
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -156,6 +142,11 @@ def _rewritten(statement: Any, scope: Any) -> list[Any]:
 
 
 class _Pipeline(compiler.CompilerBase):
+    def compile_extra(self, function: Any) -> Any:
+        """Numba's short cut for ``np.array([...])`` fails on any sequence but its own."""
+        with mock.patch.object(inline_closurecall, "enable_inline_arraycall", False):
+            return super().compile_extra(function)
+
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_AsInPython, untyped_passes.InlineClosureLikes)

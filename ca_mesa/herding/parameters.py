@@ -75,7 +75,7 @@ class Parameters(Shape):
     epsilon1: PerChooser = parameter(
         None,
         OrNone(Series(PROBABILITY, "chooser", or_single=True)),
-        "Under custom rationality, the assumed chance of leaving after a success (e1); none is 0",
+        "Under custom rationality, the assumed chance of leaving after a success (e1); default: 0",
     )
     epsilon0_trajectory: tuple[float, ...] | None = parameter(
         None,
@@ -96,10 +96,10 @@ class Parameters(Shape):
     head_start_object: int | str | None = parameter(
         None,
         OrNone(WordOrNumber(OneOf(("high", "low")), _OBJECT)),
-        "That object; none is a low one",
+        "That object; default: a low one",
     )
     head_start_share: float | None = parameter(
-        None, OrNone(PROBABILITY), "The share of choosers, at random, who get it; none is all"
+        None, OrNone(PROBABILITY), "The share of choosers, at random, who get it; default: all"
     )
     change_round: int | None = parameter(
         None,
@@ -109,7 +109,7 @@ class Parameters(Shape):
     change_object: int | str | None = parameter(
         None,
         OrNone(WordOrNumber(OneOf(("leader", "high", "low")), _OBJECT)),
-        "That object; none is the leader, which is the most popular at the time",
+        "That object; default: the leader, which is the most popular at the time",
     )
     n_deviators: int = parameter(
         0, Whole(0, MAX_NODES), "How many, from the first chooser on, are measured apart"

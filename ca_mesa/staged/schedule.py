@@ -7,7 +7,15 @@ from typing import Any
 
 
 class SteppingError(RuntimeError):
-    """The model cannot take the step that was asked for."""
+    """The model cannot take the step, or make the change, that was asked for.
+
+    >>> from ca_mesa import CumulativeAdvantage
+    >>> try:
+    ...     CumulativeAdvantage().choosers[0].observe()
+    ... except SteppingError as error:
+    ...     print(error)
+    Chooser 0 cannot observe() now: the stage is choose, and Chooser 0 has yet to take its turn
+    """
 
 
 class Schedule:

@@ -4,6 +4,7 @@ It imports nothing from ca_mesa. Decimals carry enough digits that no belief her
 """
 
 import decimal
+import statistics
 from decimal import Decimal
 
 decimal.getcontext().prec = 400
@@ -84,3 +85,14 @@ class Paper:
         return float(
             1 - (Decimal(sum(self.success)) / len(self.success) - p_low) / (p_high - p_low)
         )
+
+
+def rank_correlation(one, other):
+    if len(set(one)) == 1 or len(set(other)) == 1:
+        return float("nan")
+    return statistics.correlation(
+        *(
+            [sum(y < x for y in values) + sum(y <= x for y in values) + 0.0 for x in values]
+            for values in (one, other)
+        )
+    )

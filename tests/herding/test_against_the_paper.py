@@ -95,6 +95,8 @@ def follow(case, chooser_class=Chooser):
         expected = {
             "round": now,
             "gini": oracle.gini(high),
+            "gini_all": oracle.gini(counts),
+            "quality_correlation": oracle.rank_correlation(counts, model.is_high),
             "search_cost": paper.search_cost(),
             "total_search_cost": total_cost,
             "expected_search_cost": on_low,

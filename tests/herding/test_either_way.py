@@ -83,8 +83,10 @@ class Everything(Moody, compiled=True):
 
     def rechoose(self):
         super().rechoose()
-        self.is_sulking = sum([other.stayed for other in self.neighbours]) < 2
+        self.is_sulking = sum(other.stayed for other in self.neighbours[1:]) < 2
         self.stayed = self.stayed or (self.loyal and self.is_sulking)
+        if all(other.success for other in self.neighbours if other.index % 2):
+            self.mood = np.array([other.mood for other in self.neighbours]).max()
 
     def observe(self):
         super().observe()

@@ -1,6 +1,7 @@
 """Turn a class's own stages into kernels like the stock ones, or name the line at fault."""
 
 import dis
+import inspect
 import linecache
 import re
 from pathlib import Path
@@ -15,6 +16,8 @@ from ca_mesa.herding.compiler.members import REASON, Members
 from ca_mesa.herding.state import State
 
 _PLACE = re.compile(r'File "([^"\n]+)", line (\d+)|at ([^\n]+) \((\d+)\)')
+_PREAMBLE = re.compile(r"Failed in|- Resolution failure")
+_USE_DRAW = "use self.draw(), self.draw_normal() or self.draw_beta(a, b) for chance"
 _LIMITS = "Compiled code keeps to numbers, loops, math and NumPy arrays; or leave compiled=True out"
 
 
@@ -64,22 +67,25 @@ def _over_a_range(method: Any, handle: Handle) -> Any:
 def _refuse_other_randomness(members: Members) -> None:
     """Numba would swap in a generator of its own, which no seed fixes."""
     for function in members.translator.compiled:
-        for code in with_inner(function.__code__):
-            for step in dis.get_instructions(code):
-                value = function.__globals__.get(step.argval) if "GLOBAL" in step.opname else None
-                owner = type(getattr(value, "__self__", None)).__module__
-                is_generator = "random" in (
-                    owner,
-                    *owner.split("."),
-                    getattr(value, "__name__", ""),
-                )
-                is_attribute = step.argval in ("random", "rng") and "LOAD_FAST" not in step.opname
-                if is_generator or (is_attribute and step.opname in ("LOAD_ATTR", "LOAD_METHOD")):
-                    line = step.positions.lineno if step.positions else None
-                    reason = (
-                        "use self.draw(), self.draw_normal() or self.draw_beta(a, b) for chance"
-                    )
-                    raise _refusal(members, code.co_filename, line or code.co_firstlineno, reason)
+        steps = (
+            step for code in with_inner(function.__code__) for step in dis.get_instructions(code)
+        )
+        for step in steps:
+            if _is_a_generator(step, function.__globals__):
+                line = getattr(step.positions, "lineno", 0)
+                raise _refusal(members, function.__code__.co_filename, line, _USE_DRAW)
+
+
+def _is_a_generator(step: dis.Instruction, scope: dict[str, Any]) -> bool:
+    if step.opname != "LOAD_GLOBAL":
+        return step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval in ("random", "rng")
+    value = scope.get(step.argval)
+    home = (
+        getattr(value, "__name__", "")
+        if inspect.ismodule(value)
+        else type(getattr(value, "__self__", value)).__module__
+    )
+    return "random" in home.split(".")
 
 
 def _explained(error: Exception, members: Members, method: Any) -> ParameterError:
@@ -87,17 +93,12 @@ def _explained(error: Exception, members: Members, method: Any) -> ParameterErro
     codes = [function.__code__ for function in members.translator.compiled]
     files = {Path(code.co_filename).name: code.co_filename for code in codes}
     places = [(Path(a or c).name, int(b or d)) for a, b, c, d in _PLACE.findall(text)]
-    places += [
-        (name, int(line))
-        for line in re.findall(r"Raised from .*line (\d+)", text)
-        for name in files
-    ]
     own = [(files[name], line) for name, line in places if name in files]
     code = getattr(method, "__code__", None)
     file, line = own[0] if own else (code.co_filename, code.co_firstlineno) if code else ("", 0)
     if REASON in text:
         return _refusal(members, file, line, text.split(REASON)[1].splitlines()[0])
-    said = [one.strip() for one in text.splitlines() if one.strip() and "Failed in" not in one]
+    said = [one.strip() for one in text.splitlines() if one.strip() and not _PREAMBLE.match(one)]
     what = " ".join(said[: 2 if said and said[0].endswith(":") else 1])
     return _refusal(members, file, line, f"Numba says: {what}\n{_LIMITS}")
 

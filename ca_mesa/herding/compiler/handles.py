@@ -199,6 +199,8 @@ def _has_none(choosers):  # type: ignore[no-untyped-def]
 
 @overload(operator.getitem, jit_options={"forceinline": True})
 def _item(choosers, at):  # type: ignore[no-untyped-def]
+    if isinstance(choosers, Choosers) and isinstance(at, types.SliceType):
+        return lambda choosers, at: [one for one in choosers][at]  # noqa: C416
     if not (isinstance(choosers, Choosers) and isinstance(at, types.Integer)):
         return None
     count, item = choosers.members.sequence(choosers.is_everyone)
