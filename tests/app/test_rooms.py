@@ -107,7 +107,9 @@ def test_a_class_from_start_to_debrief_behind_nginx_under_a_path(device, tmp_pat
         expect(phone.locator(".truth")).to_contain_text("Look up")
         press(teacher, "Reveal")
         expect(phone.locator(".truth")).to_contain_text("Good:")
-        expect(teacher.locator(".bars .high")).to_have_count(2 * READY_GAMES["watching"].game.n_high)
+        expect(teacher.locator(".bars .high")).to_have_count(
+            2 * READY_GAMES["watching"].game.n_high
+        )
         press(teacher, "Seat by seat")
         expect(teacher.locator(".seats text")).to_have_count(32)
         press(teacher, "You and the Bayesians")

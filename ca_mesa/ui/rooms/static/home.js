@@ -11,6 +11,7 @@ const BLANK_MEANS = { seconds: "no limit", rewiring: "0.1", n_communities: "5" }
 const isUsed = (name, values) => USED_IF[name]?.(values) ?? true;
 const defaults = (fields) => Object.fromEntries(fields.map((field) => [field.name, field.default]));
 let isOpening = false;
+addEventListener("pageshow", (event) => event.persisted && location.reload()); // after Back
 
 async function open(game) {
   if (isOpening) return;
@@ -19,8 +20,9 @@ async function open(game) {
     const { code, key } = await (await request("open", { body: game })).json();
     remember(code, { key, title: game.title });
     location.href = new URL(`rooms/${code}`, document.baseURI);
-  } finally {
-    setTimeout(() => (isOpening = false), 500);
+  } catch (error) {
+    isOpening = false;
+    throw error;
   }
 }
 
