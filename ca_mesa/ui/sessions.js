@@ -9,13 +9,9 @@
     }
   };
 
-  // Solara expects the prefix in the address, but leaves it out when it changes the page.
-  const prefixed = (address) => {
-    const url = new URL(address, location);
-    if (!`${url.pathname}/`.startsWith(`${prefix}/`)) url.pathname = prefix + url.pathname;
-    return url;
-  };
-  const pushState = history.pushState.bind(history);
-  history.pushState = (state, title, address) => pushState(state, title, prefixed(address));
-  history.replaceState(history.state, "", prefixed(location.href));
+  // A visit that goes round the proxy may lack the prefix, which the page expects in its address.
+  const { pathname, search, hash } = location;
+  if (!`${pathname}/`.startsWith(`${prefix}/`)) {
+    history.replaceState(history.state, "", prefix + pathname + search + hash);
+  }
 }

@@ -152,9 +152,10 @@ def test_past_the_limit_a_page_says_so_and_opens_when_there_is_room(proxied, bro
                 route.continue_()
 
             page.route("**/require*.js", overtake, times=1)
-            page.goto(f"{address}/herds/", wait_until="commit", timeout=120_000)
+            page.goto(address, wait_until="commit", timeout=120_000)
             expect(page.get_by_role("heading", name="The app is full")).to_be_visible()
         expect(page.get_by_role("link", name="Lessons")).to_be_visible()
+        assert page.url.startswith(f"{address}/herds/")
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
@@ -170,6 +171,8 @@ def test_behind_nginx_under_a_prefix(proxied, visit, tmp_path, ending):
             page.get_by_role("link", name="Compare", exact=True).click()
             expect(page.get_by_role("button", name="Play")).to_be_visible()
             assert page.url.startswith(f"{public}/compare")
+            lessons = page.get_by_role("link", name="Lessons")
+            assert lessons.get_attribute("href") == "/herds/lessons"
             page.go_back()
             expect(page).to_have_title(re.compile("^Lessons"))
             page.close()

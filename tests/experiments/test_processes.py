@@ -1,7 +1,6 @@
 """Real processes, stopped in real ways."""
 
 import contextlib
-import os
 import signal
 import socket
 import subprocess
@@ -18,6 +17,7 @@ from tests.experiments.support import run
 from tests.support import cli
 
 N_RUNS = 1600
+POSIX = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 DESIGN = f"replicates = {N_RUNS // 2}\n[grid]\nk = [2, 8]\n"
 
 
@@ -45,8 +45,20 @@ def started(*arguments):
         try:
             yield process
         finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            tell(family(process), psutil.Process.kill)
+
+
+def family(process):
+    """With its workers. On Windows, an environment's python.exe only starts the real one."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return [head := psutil.Process(process.pid), *head.children(recursive=True)]
+    return []
+
+
+def tell(processes, action, *arguments):
+    for one in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            action(one, *arguments)
 
 
 def wait_for_some_rows(out, process):
@@ -55,19 +67,23 @@ def wait_for_some_rows(out, process):
         time.sleep(0.02)
 
 
-@pytest.mark.parametrize("stop", ["ctrl-c", "kill -9"])
+@pytest.mark.parametrize("stop", [pytest.param("ctrl-c", marks=POSIX), "kill -9"])
 def test_a_stopped_sweep_resumes(stop, design, expected, tmp_path):
     command = "sweep", design, "--out", tmp_path, "--workers", 2
     with started("ca_mesa", *command) as process:
         wait_for_some_rows(tmp_path, process)
-        os.killpg(process.pid, signal.SIGSTOP)
+        tell(everyone := family(process), psutil.Process.suspend)
         assert "another sweep is writing" in cli(*command).stderr
-        workers = [p for p in psutil.Process(process.pid).children() if "Loky" in str(p.cmdline())]
-        os.killpg(process.pid, signal.SIGINT) if stop == "ctrl-c" else process.kill()
-        os.killpg(process.pid, signal.SIGCONT)
-        assert process.wait(60) == (130 if stop == "ctrl-c" else -9)
+        main = [one for one in everyone if "sweep" in one.cmdline()]
+        if stop == "ctrl-c":
+            tell(everyone, psutil.Process.send_signal, signal.SIGINT)
+        else:
+            tell(main, psutil.Process.kill)
+        tell(everyone, psutil.Process.resume)
+        status = process.wait(60)
+        assert status == 130 if stop == "ctrl-c" else status not in (0, 130)
         assert "Traceback" not in process.stderr.read()  # it ends only once the workers have
-        assert len(workers) == 2
+        assert len(everyone) >= len(main) + 2
     assert 0 < len(pd.read_parquet(tmp_path / "runs.parquet")) < N_RUNS
     assert cli(*command).returncode == 0
     assert_frame_equal(pd.read_parquet(tmp_path / "runs.parquet"), expected)
@@ -92,7 +108,7 @@ def test_dask_with_a_worker_killed_midway(design, expected, tmp_path):
     ):
         wait_for_some_rows(tmp_path, process)
         assert doomed.poll() is None
-        doomed.kill()
+        tell(family(doomed), psutil.Process.kill)
         assert len(pd.read_parquet(tmp_path / "runs.parquet")) < N_RUNS
         assert process.wait(120) == 0, process.stderr.read()
         own = {"fixed": {"chooser_class": Drifter, "max_rounds": 5}, "grid": {"pace": [1, 2]}}
