@@ -65,10 +65,10 @@ def plot_run(run: Any, history: Mapping[str, Any], layout: Layout, title: str) -
     figure = ShownFigure(figsize=(10, 1.2 + 2.8 * len(rows)))
     figure.suptitle(plain(textwrap.fill(title, 115)), fontsize=11)
     bands = figure.add_gridspec(len(rows), 1, height_ratios=[3, 2][: len(rows)])
-    for band, charts in zip(bands, rows, strict=False):
-        places = band.subgridspec(1, len(charts), width_ratios=[chart.span for chart in charts])
-        for place, chart in zip(places, charts, strict=False):
-            _draw(styled(figure.add_subplot(place)), chart)
+    for row, charts in enumerate(rows):
+        places = bands[row].subgridspec(1, len(charts), width_ratios=[one.span for one in charts])
+        for column, chart in enumerate(charts):
+            _draw(styled(figure.add_subplot(places[column])), chart)
     return figure
 
 

@@ -33,11 +33,11 @@ class Texts(list[str]):
         ends = pa.py_buffer(np.array([0, len(joined)], np.int64))
         whole = pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(joined))
         coded = pc.utf8_trim_whitespace(pc.split_pattern(whole, "\0").flatten()).dictionary_encode()
-        return cls(coded.dictionary), np.from_dlpack(coded.indices)[1:]
+        return cls(coded.dictionary), np.from_dlpack(coded.indices)[1:].view(np.int32)
 
     def matching(self, pattern: str) -> NDArray[np.bool_]:
         found = pc.match_substring_regex(self._array, pattern)
-        return np.from_dlpack(found.cast(pa.uint8())) != 0
+        return np.from_dlpack(found.cast(pa.uint8())).astype(np.bool_)
 
     def among(self, words: Iterable[str]) -> NDArray[np.bool_]:
         return self.matching(f"^({'|'.join(map(re.escape, words))})$")

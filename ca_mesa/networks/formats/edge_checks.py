@@ -47,7 +47,7 @@ def check_ends(heading: list[str], body: Table, first: int, layout: str | None) 
 
         def promise(pair: tuple[int, int]) -> float:
             """Ends stand side by side, and hold more names than columns of classes do."""
-            return fit[pair] * math.log1p(counts[pair[0]]) / (pair[1] - pair[0]) ** 0.5
+            return fit[pair] * math.log1p(counts[pair[0]]) / math.sqrt(pair[1] - pair[0])
 
         likely = sorted((pair for pair in fit if fit[pair]), key=promise, reverse=True)[:3]
         likely += [(place - 1, place) for place in later[:1]]

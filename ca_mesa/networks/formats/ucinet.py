@@ -106,7 +106,8 @@ def _matrix(head: _Head, data: str, at: int) -> _Found:
             f"it has {len(words):,} values, and should have {size * len(head.parts):,}"
         )
     values, own = np.zeros(head.counts), iter(words[at * size :])
-    rows, columns = [], list(itertools.islice(own, n_columns * in_columns))
+    rows: list[str] = []
+    columns = list(itertools.islice(own, n_columns * in_columns))
     for row in range(n_rows):
         rows += itertools.islice(own, in_rows)
         cells = itertools.islice(own, is_given[row].sum())
