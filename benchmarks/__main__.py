@@ -8,6 +8,7 @@ from benchmarks.timing import HEADER
 
 SECTIONS = (
     "herding",
+    "rivals",
     "large",
     "start_up",
     "experiments",

@@ -45,13 +45,13 @@ def _simulated(k: int) -> int:
     return sum(simulate(k=k, run_seed=seed).rounds for seed in SEEDS) * CHOOSERS
 
 
-def _stepped(model: Any, rounds: int) -> int:
+def stepped(model: Any, rounds: int) -> int:
     for _ in range(rounds):
         model.step()
     return rounds * CHOOSERS
 
 
-def _in_ns(path: str, ours: Any, baseline: Any, goal: float | None = None) -> Row:
+def in_ns(path: str, ours: Any, baseline: Any, goal: float | None = None) -> Row:
     timings = (1e9 * seconds for seconds in seconds_per_unit(ours, baseline))
     return Row(path, PER_CHOOSER_ROUND, *timings, goal=goal)
 
@@ -73,18 +73,18 @@ def _short_runs() -> Row:
 def rows() -> Iterator[Row]:
     for k, goal in ((2, 30), (8, 30), (64, 100)):
         loops = partial(plain_loops, neighbour_table(k))
-        yield _in_ns(
+        yield in_ns(
             f"`simulate`, k = {k}, against compiled loops", partial(_simulated, k), loops, goal
         )
     yield _short_runs()
 
     ours = partial(_simulated, 8)
-    yield _in_ns("`simulate` against NumPy", ours, partial(_plain_numpy, neighbour_table(8)))
-    plain = partial(_stepped, plain_mesa.Model(8), 200)
-    yield _in_ns("`simulate` against plain Mesa", ours, plain, 1000)
+    yield in_ns("`simulate` against NumPy", ours, partial(_plain_numpy, neighbour_table(8)))
+    plain = partial(stepped, plain_mesa.Model(8), 200)
+    yield in_ns("`simulate` against plain Mesa", ours, plain, 1000)
     for path, chooser_class, rounds, goal in (
         ("`model.step()` against plain Mesa", Chooser, 600, 30),
         ("every chooser an explorer, against plain Mesa", Explorer, 200, 1),
     ):
         model = CumulativeAdvantage(chooser_class=chooser_class, certainty=None, run_seed=1)
-        yield _in_ns(path, partial(_stepped, model, rounds), plain, goal)
+        yield in_ns(path, partial(stepped, model, rounds), plain, goal)

@@ -175,6 +175,19 @@ def chart_follower(neighbours, rounds, power):
 
 
 @compiled
+def unlike_chart_followers(neighbours, rounds, power):
+    totals, so_far = np.zeros(OBJECTS, np.int64), np.empty(OBJECTS)
+    for _ in range(rounds):
+        chart = 1.0 + totals
+        for i in range(CHOOSERS):
+            total = 0.0
+            for o in range(OBJECTS):
+                so_far[o] = total = total + chart[o] ** power[i]
+            totals[np.searchsorted(so_far, np.random.random() * total, side="right")] += 1
+    return totals
+
+
+@compiled
 def conformist(neighbours, rounds, learning_rate, sensitivity, social_weight, conformity):
     values, totals = np.zeros((CHOOSERS, OBJECTS)), np.zeros(OBJECTS, np.int64)
     choice, new = np.zeros(CHOOSERS, np.int64), np.empty(CHOOSERS, np.int64)
@@ -208,8 +221,12 @@ def conformist(neighbours, rounds, learning_rate, sensitivity, social_weight, co
     return totals
 
 
+def thompson(neighbours, rounds):
+    return _thompson(rounds, np.random.default_rng(1))  # whose Beta is the quicker one
+
+
 @compiled
-def thompson(neighbours, rounds, rng):
+def _thompson(rounds, rng):
     wins, losses = np.zeros((CHOOSERS, OBJECTS)), np.zeros((CHOOSERS, OBJECTS))
     totals = np.zeros(OBJECTS, np.int64)
     for _ in range(rounds):
