@@ -1,9 +1,11 @@
 """The library's choosers at the paper's settings, with k = 8, on one core."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 from unittest import mock
 
@@ -24,7 +26,7 @@ RIVALS: dict[str, dict[str, float]] = {
     "forgetful": {"forgetting": 0.01},
     "averager": {"pull": 0.5},
     "copier": {},
-    "chart_follower": {"power": 1.5},  # a power of 1 is quicker, and the only such
+    "chart_follower": {"power": 1.5},  # 1 needs no powers, so it would flatter
     "conformist": {"learning_rate": 0.3, "sensitivity": 5, "social_weight": 0.3, "conformity": 2},
     "thompson": {},
 }
@@ -60,16 +62,20 @@ def _against_loops(path: str, name: str, loops: Any, **own: Any) -> Row:
     return in_ns(f"{path}, against compiled loops", ours, baseline, WITHIN_HALF_AGAIN)
 
 
+def _seconds_to_compile(name: str, cache: Path) -> float:
+    with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=str(cache)):
+        return float(python("-c", COMPILING, name))
+
+
 def _compiling() -> Iterator[Row]:
-    """Each in a new process. The very first class also compiles the parts that all classes use."""
-    with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
-        python("-c", COMPILING, "bayesian")
-        for path, name in (
-            ("compiling the explorer, as the first class ever", "explorer"),
-            ("compiling the explorer again, in a new process", "explorer"),
-            ("compiling `literal`, which has five methods of its own", "literal"),
-        ):
-            yield Row(path, "s", float(python("-c", COMPILING, name)), goal=3)
+    """Each in a new process. A machine's first class also compiles what all classes share."""
+    with tempfile.TemporaryDirectory() as folder:
+        _seconds_to_compile("bayesian", stock := Path(folder, "stock"))
+        for name in ("explorer", "literal"):  # one method of its own, and six
+            cache = shutil.copytree(stock, Path(folder, name))
+            for when in ("as a machine's first class", "from then on"):
+                seconds = _seconds_to_compile(name, cache)
+                yield Row(f"compiling `{name}`, {when}", "s", seconds, goal=3)
 
 
 def rows() -> Iterator[Row]:

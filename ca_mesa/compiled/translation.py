@@ -4,7 +4,6 @@ It works from bytecode, so it needs no source file and cannot read an edited one
 """
 
 import functools
-import math
 import operator
 import types
 from collections.abc import Callable
@@ -19,6 +18,8 @@ from ca_mesa.compiled.constants import is_users, names_in
 from ca_mesa.compiled.rewriting import with_lists_for_generators, without_super
 
 SETTER = "="  # `x.name = value` becomes a call to x's method `name=`, which sees the value's type
+# C's own, since LLVM would call math.pow even where its result is then not used
+_POW = numba.types.ExternalFunction("pow", numba.float64(numba.float64, numba.float64))
 
 
 class Translator:
@@ -104,7 +105,7 @@ def _compiled_power(base, exponent):  # type: ignore[no-untyped-def]
         return base**exponent
 
     def of_real_numbers(base, exponent):  # type: ignore[no-untyped-def]
-        return float(base) if exponent == 1 else math.pow(float(base), float(exponent))
+        return float(base) if exponent == 1 else _POW(float(base), float(exponent))
 
     if isinstance(base, whole) and isinstance(exponent, whole):
         return of_whole_numbers

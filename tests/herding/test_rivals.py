@@ -19,7 +19,7 @@ from tests.support import assert_same_run, flip
 RARE = 1e-4  # the p-value below which a seeded sample counts against a law
 QUALITIES = [0.8, 0.3, 0.55, 0.7, 0.45]
 ASSUMED = {"n_high": 2, "p_low": 0.4, "p_high": 0.7}
-ASSUMERS = ("literal", "explorer", "results_seen", "forgetful", "averager")
+ASSUMERS = ("literal", "explorer", "results_seen", "forgetful", "averager", "noisy_bayesian")
 CONFORMING = ("learning_rate", "sensitivity", "social_weight", "conformity")
 
 
@@ -92,6 +92,7 @@ def assert_fits_chances(happened, chances):
         ("conformist", "values", dict(zip(CONFORMING, (0.9, 0.2, 1.0, -1.5), strict=True)), None),
         ("conformist", "values", dict(zip(CONFORMING, (0.1, 9.0, 0.7, 0.0), strict=True)), None),
         ("thompson", "wins", {}, None),
+        ("noisy_bayesian", "log_odds", {"sensitivity": 1.5}, None),
     ],
 )
 @pytest.mark.parametrize("seed", [1, 2])

@@ -121,6 +121,14 @@ class Explorer(Bayesian):
         return otherwise
 
 
+class NoisyBayesian(Bayesian):
+    pick_again = Rule.pick_again
+
+    def pick(self, i, round_number):
+        weights = np.exp(self.table[i]) ** self.sensitivity
+        return self.by_chances(i, round_number, weights / weights.sum())
+
+
 class ResultsSeen(Bayesian):
     def watch(self, i):
         for j in self.watched[i]:

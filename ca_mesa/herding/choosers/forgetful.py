@@ -8,7 +8,7 @@ from ca_mesa.herding.memory import per_object
 class Forgetful(Chooser, compiled=True, bayesian=False):
     """Weighs evidence as the paper's Bayesian does, but all of it fades back to the prior.
 
-    This is exponential forgetting, as in Kulhavy and Zarrop 1993.
+    This is exponential forgetting towards a prior, as in Kulhavy and Zarrop 1993.
     """
 
     forgetting: Annotated[float, Real(0, 1), "The share of its evidence lost in a round"] = 0.01
