@@ -23,7 +23,7 @@ def read_matrix_market(file: File, part: str | None) -> Ties:
         raise ValueError(f"it declares {n_entries:,} entries, more than it could hold")
     if kind == "complex" or (symmetry != "general" and n_rows != n_columns):
         raise ValueError(f"a {kind} {symmetry} matrix of {n_rows} x {n_columns} is no network")
-    matrix = scipy.sparse.coo_array(scipy.io.mmread(io.BytesIO(content)))
+    matrix = scipy.sparse.coo_array(scipy.io.mmread(io.BytesIO(content), spmatrix=False))
     pairs, weights = np.column_stack([matrix.row, matrix.col]), matrix.data
     rows, columns = ([str(i + 1) for i in range(n)] for n in (n_rows, n_columns))
     if symmetry == "general":
