@@ -41,32 +41,15 @@ class HerdingForm(Form):
     """Its controls depend on the rules that are in the run."""
 
     def declared(self, texts: Texts) -> Mapping[str, Declaration]:
-        share = "The share of choosers who follow this rule instead"
-        shares = {n: Declaration(n, None, OrNone(Real(0, 1)), share) for n in _shares()}
-        return shares | _declared(_makers(texts))
+        return _declared(_makers(texts), _options())
 
     def controls_for(self, texts: Texts) -> dict[str, Control]:
-        controls, rules = super().controls_for(texts), _rules()
+        controls, options = super().controls_for(texts), _options()
         if texts.get("qualities", "") not in UNSET:
-            controls |= {
-                n: dataclasses.replace(controls[n], label=label) for n, label in _ASSUMED.items()
-            }
-        menu = Control(MENU, "Their rule", options=rules, editor=_about)
-        declared = _declared(_makers(texts))
-        own = [
-            _control(declared[name]) for name in declared if name not in declarations(Parameters)
-        ]
-        shares = [
-            Control(
-                name,
-                rules[option],
-                ("none", 0.01, 0.02, *steps(0.05, 0.95)),
-                only_if=(MENU, [other for other in rules if other != option]),
-                group=_MIX,
-            )
-            for name, option in _shares().items()
-        ]
-        return {control.name: control for control in (menu, *own, *controls.values(), *shares)}
+            controls |= {n: dataclasses.replace(controls[n], label=w) for n, w in _ASSUMED.items()}
+        menu, *shares = _menu_and_shares(options)
+        every = menu, *_class_controls(_makers(texts)), *controls.values(), *shares
+        return {control.name: control for control in every}
 
     def unread(self, texts: Texts) -> set[str]:
         kinds, unread = _kinds(_makers(texts)), set[str]()
@@ -103,13 +86,12 @@ class HerdingForm(Form):
         return values | ({} if given == STOCK else {MENU: option_for(given)})
 
 
-def _rules() -> dict[str, str]:
-    own = {option: f"{cls.__name__} (yours)" for option, cls in _own_classes.items()}
-    return own | in_words(LIBRARY) | {STOCK: "Bayesian, as in the paper"}
+def _options() -> tuple[str, ...]:
+    return *_own_classes, *LIBRARY
 
 
 def _shares() -> dict[str, str]:
-    return {_SHARE + option: option for option in (*_own_classes, *LIBRARY)}
+    return {_SHARE + option: option for option in _options()}
 
 
 def _maker(option: str) -> Any:
@@ -120,7 +102,7 @@ def _makers(texts: Texts) -> tuple[Any, ...]:
     """Only what the menu offers: any other text could be a file's name."""
     main = texts.get(MENU, STOCK)
     others = (option for name, option in _shares().items() if texts.get(name, "") not in UNSET)
-    options = main if main in _own_classes or main in LIBRARY else STOCK, *others
+    options = main if main in _options() else STOCK, *others
     return tuple(dict.fromkeys(map(_maker, options)))
 
 
@@ -130,19 +112,36 @@ def _kinds(makers: tuple[Any, ...]) -> list[Kind]:
 
 
 @functools.lru_cache(256)
-def _declared(makers: tuple[Any, ...]) -> dict[str, Declaration]:
-    return Parameters.declared({MENU: makers})
+def _declared(makers: tuple[Any, ...], options: tuple[str, ...]) -> dict[str, Declaration]:
+    domain, help = OrNone(Real(0, 1)), "The share of choosers who follow this rule instead"
+    shares = (Declaration(_SHARE + option, None, domain, help) for option in options)
+    return {share.name: share for share in shares} | Parameters.declared({MENU: makers})
+
+
+@functools.cache
+def _menu_and_shares(options: tuple[str, ...]) -> list[Control]:
+    words = in_words(options) | {
+        option: f"{c.__name__} (yours)" for option, c in _own_classes.items()
+    }
+    stops = "none", 0.01, 0.02, *steps(0.05, 0.95)
+    shares = (
+        Control(_SHARE + one, words[one], stops, only_if=(MENU, [*{*options} - {one}]), group=_MIX)
+        for one in options
+    )
+    return [Control(MENU, "Their rule", options=words, editor=_about), *shares]
+
+
+@functools.lru_cache(256)
+def _class_controls(makers: tuple[Any, ...]) -> list[Control]:
+    declared = Parameters.declared({MENU: makers})
+    labels = in_words([name for name in declared if name not in declarations(Parameters)])
+    return [Control(n, label, _stops(declared[n]), blank="usual") for n, label in labels.items()]
 
 
 def _about(text: str) -> dict[str, Any]:
     (kind,) = _kinds(_makers({MENU: text}))
     words = (kind.cls and kind.cls.__doc__) or ""
     return {"remark": " ".join(words.strip().partition("\n\n")[0].split())}
-
-
-def _control(declared: Declaration) -> Control:
-    label = declared.name.replace("_", " ").capitalize()
-    return Control(declared.name, label, _stops(declared), blank="usual")
 
 
 def _stops(declared: Declaration) -> list[float]:
