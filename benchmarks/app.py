@@ -18,13 +18,15 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import PROJECT, Row
 
-SECONDS, TABS = 8, 30
+SECONDS, TABS = 4, 30
 OURS = "ca_mesa", "app"
 STOCK = "solara", "run", "benchmarks.baselines.stock_app", "--production", "--no-check-version"
 _OTHERS = {
     "4,000 choosers": "?n_choosers=4000",
     "500 objects": "?n_objects=500&n_high=125",
     "hubs, with their links drawn": "?network=scale_free",
+    "a compiled rival, the conformist": "?chooser_class=conformist",
+    "a mix with one in ten a copier": "?share_of_copier=0.1",
     "Compare": "compare",
     "Games": "games",
     "Culture": "culture",
@@ -160,9 +162,12 @@ def _answers(browser: Any, address: str) -> Iterator[Row]:
 
 
 def _other_pages(browser: Any, address: str) -> Iterator[Row]:
-    for name, link in _OTHERS.items():
+    for name, link in (*_OTHERS.items(), ("the inspector", "")):
         with _ours(browser, address, 0, link) as page:
+            if not link:
+                page.get_by_role("button", name="Inspect").click()
             page.get_by_role("button", name="Play").click()
+            page.wait_for_function(f"{_ROUND} > 3")  # past any compiling
             (rate,) = _rates([page], SECONDS / 2)
         yield Row(name, "frames a second", rate, None, 25, True)
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import solara
 
+# It extends Numba's operators, which is not safe once another thread may be compiling.
+import ca_mesa.herding.compiler.handles  # noqa: F401
 from ca_mesa.learning.rules import RULES
 from ca_mesa.learning.simulation import learn
 from ca_mesa.ui import server

@@ -197,7 +197,7 @@ def test_culture_and_strategy(address, visit):
 
 
 def test_nothing_is_cut_off_on_a_projector_or_a_phone(address, visit):
-    page = visit(f"{address}/?n_deviators=8&deviator_k=64&max_rounds=2000")
+    page = visit(f"{address}/?n_deviators=8&n_choosers=24&chooser_class=conformist")
     for step in ("Watch", "Inspect", "Compare", "Many runs", "Games", "Culture", "Lessons"):
         page.get_by_role("button" if step == "Inspect" else "link", name=step, exact=True).click()
         if step in ("Watch", "Compare", "Games", "Culture"):

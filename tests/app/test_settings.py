@@ -68,6 +68,7 @@ def test_a_field_shows_what_runs(link, name, typed, shown, value):
         ("/?network=upload-0", "network", "no longer has that file"),
         ("/?run_seed=none", "run_seed", "a whole number"),
         ("/?kk=2", "kk", "did you mean k?"),
+        ("/?rationality=private&epsilon=0.7", "epsilon", "“How they read a stay” at Private"),
         ("/?epsilon=0.7", "epsilon", "“How they read a stay” at Optimal would ignore it"),
         ("/?rationality=common&epsilon=0.1,7.0", "epsilon", "Number 2 in the list must"),
         ("/?head_start=1,500", "head_start", "Number 2 in the list must"),

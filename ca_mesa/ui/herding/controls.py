@@ -9,7 +9,7 @@ from ca_mesa.ui.networks import DEGREES, network_controls
 from ca_mesa.ui.playback import MAX_ROUNDS
 
 _MAX_OBJECTS, _MAX_BELIEFS = 500, 250_000
-_WORLD, _END, _MEDDLE = "Choosers and objects", "When to stop", "Interventions"
+_WORLD, _END, _INTERVENTIONS = "Choosers and objects", "When to stop", "Interventions"
 _CUSTOM = "rationality", ("custom",)
 _RATIONALITIES = {
     "optimal": "Optimal: knowing the true rate",
@@ -75,7 +75,7 @@ _CONTROLS = (
         "Head start, in nats",
         ("none", *steps(0.1, 2, 0.1)),
         blank="off",
-        group=_MEDDLE,
+        group=_INTERVENTIONS,
     ),
     Control(
         "head_start_object",
@@ -83,7 +83,7 @@ _CONTROLS = (
         only_if=("head_start", SET),
         start="low",
         most=_MAX_OBJECTS - 1,
-        group=_MEDDLE,
+        group=_INTERVENTIONS,
     ),
     Control(
         "head_start_share",
@@ -91,7 +91,7 @@ _CONTROLS = (
         steps(0, 1),
         only_if=("head_start", SET),
         start="1",
-        group=_MEDDLE,
+        group=_INTERVENTIONS,
     ),
     Control(
         "change_round",
@@ -99,7 +99,7 @@ _CONTROLS = (
         ("none", 10, 30, 100, 300, 1000),
         most=MAX_ROUNDS,
         blank="off",
-        group=_MEDDLE,
+        group=_INTERVENTIONS,
     ),
     Control(
         "change_object",
@@ -107,9 +107,11 @@ _CONTROLS = (
         only_if=("change_round", SET),
         start="leader",
         most=_MAX_OBJECTS - 1,
-        group=_MEDDLE,
+        group=_INTERVENTIONS,
     ),
-    Control("n_deviators", "Deviators", (0, 1, 8, 40, 200, 400), most=MAX_AGENTS, group=_MEDDLE),
+    Control(
+        "n_deviators", "Deviators", (0, 1, 8, 40, 200, 400), most=MAX_AGENTS, group=_INTERVENTIONS
+    ),
     Control(
         "deviator_k",
         "They watch",
@@ -117,7 +119,7 @@ _CONTROLS = (
         only_if=("n_deviators", SET),
         most=MAX_AGENTS - 1,
         blank="as others",
-        group=_MEDDLE,
+        group=_INTERVENTIONS,
     ),
     Control(
         "deviator_epsilon0",
@@ -125,7 +127,7 @@ _CONTROLS = (
         steps(0, 1),
         only_if=("n_deviators", SET),
         blank="as others",
-        group=_MEDDLE,
+        group=_INTERVENTIONS,
     ),
 )
 

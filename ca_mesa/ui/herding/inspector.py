@@ -7,7 +7,6 @@ import numpy as np
 from ca_mesa import palette
 from ca_mesa.charts.parts import Axis, Chart, Panel, Series
 from ca_mesa.herding.agents import Chooser
-from ca_mesa.herding.populations import STOCK
 from ca_mesa.ui.herding.trace import axis_for, held_by
 from ca_mesa.ui.panels import Card, Words
 
@@ -31,12 +30,13 @@ def inspector(chooser: Chooser, memory: str, remark: str) -> list[Panel]:
     lines = chooser.explain().splitlines()
     text = " ".join(line for line in lines if not line.startswith(" "))
     table = [re.split(r"\s{2,}", line.strip()) for line in lines if line.startswith(" ")]
+    if table and len(table[0]) > len(table) and len(set(map(len, table))) == 1:
+        table = [list(column) for column in zip(*table, strict=True)]  # a panel is narrow
     bars = _bars(chooser, memory)
-    rule = chooser._kind.name.replace("_", " ") * (model.parameters.chooser_class != STOCK)
     title, span = f"Why {chooser} is there", 5 if bars else 8
     return [
         Words(key="steps", title="The five steps", note=next_up, span=4, cards=cards, text=remark),
-        Words(key="reasons", title=title, note=rule, span=span, text=text, table=table),
+        Words(key="reasons", title=title, span=span, text=text, table=table),
         *bars,
     ]
 

@@ -37,7 +37,7 @@ def held_by(chooser: Chooser) -> dict[str, Any]:
 def axis_for(name: str, values: NDArray[np.float64]) -> Axis:
     if name != BELIEFS:
         return Axis(least=None)
-    tops = (top for top in (0.02, 0.1, 0.5) if values.max(initial=0) <= top)
+    tops = (top for top in (0.02, 0.1, 0.5) if values.size and values.max() <= top)
     return Axis(most=next(tops, 1), scale="percent")
 
 

@@ -40,8 +40,10 @@
         </div>
         <p v-if="field.error" class="ca-error" role="alert">{{ field.error }}</p>
         <div v-if="field.editor.table" class="ca-row">
-          <button type="button" :disabled="!field.editor.can_grow" @click="request('resize', [field.name, true])">Add an action</button>
-          <button type="button" :disabled="!field.editor.can_shrink" @click="request('resize', [field.name, false])">Remove one</button>
+          <button type="button" :aria-disabled="String(!field.editor.can_grow)"
+                  @click="field.editor.can_grow && request('resize', [field.name, true])">Add an action</button>
+          <button type="button" :aria-disabled="String(!field.editor.can_shrink)"
+                  @click="request('resize', [field.name, false])">Remove one</button>
         </div>
         <p v-if="field.editor.remark" class="ca-remark">{{ field.editor.remark }}</p>
         <ca-upload v-if="field.editor.upload" :field="field" :upload="view.upload" @request="request"></ca-upload>
