@@ -123,7 +123,7 @@ def _menu_and_shares(options: tuple[str, ...]) -> list[Control]:
     words = in_words(options) | {
         option: f"{c.__name__} (yours)" for option, c in _own_classes.items()
     }
-    stops = "none", 0.01, 0.02, *steps(0.05, 0.95)
+    stops: tuple[str | float, ...] = "none", 0.01, 0.02, *steps(0.05, 0.95)
     shares = (
         Control(_SHARE + one, words[one], stops, only_if=(MENU, [*{*options} - {one}]), group=_MIX)
         for one in options
