@@ -1,6 +1,8 @@
 """Load a class that is given as ``FILE.py:CLASS``."""
 
 import hashlib
+import importlib.machinery
+import importlib.util
 import sys
 import traceback
 import types
@@ -19,8 +21,7 @@ def load_class(setting: str, text: str) -> type:
         raise refuse(setting, text, f"cannot read {file}: {error.strerror}") from None
     home = f"file_{hashlib.sha256(bytes(path) + source).hexdigest()[:12]}"
     if home not in sys.modules:
-        module = sys.modules[home] = types.ModuleType(home)
-        module.__file__ = str(path)
+        module = new_module(home, str(path))
         sys.path.insert(0, str(path.parent))  # as for a script
         try:
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
@@ -38,3 +39,12 @@ def load_class(setting: str, text: str) -> type:
         others = f"; it has {', '.join(own)}" if own else ""
         raise refuse(setting, text, f"{file} has no class {name}{others}")
     return found
+
+
+def new_module(name: str, file: str) -> types.ModuleType:
+    """An empty one, known to Python as if it had been imported."""
+    loader = importlib.machinery.SourceFileLoader(name, file)
+    module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, loader))
+    module.__file__ = file
+    sys.modules[name] = module
+    return module

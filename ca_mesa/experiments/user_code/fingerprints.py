@@ -19,10 +19,10 @@ from ca_mesa.domains import ParameterError
 
 _LIBRARIES = {"ca_mesa", "mesa", "numba", "numpy"}  # even when they run from a checkout
 _CACHES = {"_kept", "_abc_impl", "__annotate__", "__annotate_func__"}
-_OUTER = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF"}
+_GLOBAL = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS"}
 # These differ for the same function in a module, in a notebook and inside another function.
 _SCAFFOLDING = {"PUSH_NULL", "COPY_FREE_VARS", "EXTENDED_ARG", "NOP", "RESUME", "PRECALL"}
-_SAME_AS = {"LOAD_METHOD": "LOAD_ATTR"} | dict.fromkeys(_OUTER, "LOAD")
+_SAME_AS = {"LOAD_METHOD": "LOAD_ATTR"} | dict.fromkeys([*_GLOBAL, "LOAD_DEREF"], "LOAD")
 
 
 def home_of(thing: Any) -> str:
@@ -43,7 +43,10 @@ def is_users(thing: Any, own_package: str) -> bool:
         return False
     module = thing if isinstance(thing, types.ModuleType) else sys.modules.get(home)
     places = [getattr(module, "__file__", None), *getattr(module, "__path__", ())]
-    return package in ("__main__", own_package) or not any(map(_is_installed, places))
+    if package in ("__main__", own_package):
+        return True
+    is_built_in = isinstance(thing, type) and not any(places)  # as Cython's own types are
+    return not is_built_in and not any(map(_is_installed, places))
 
 
 def _is_installed(file: str | None) -> bool:
@@ -71,7 +74,7 @@ def all_code(code: types.CodeType) -> list[types.CodeType]:
 def outer_names(code: types.CodeType) -> list[str]:
     """The globals and enclosed variables that it reads."""
     steps = (step for one in all_code(code) for step in dis.get_instructions(one))
-    names = (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+    names = (step.argval for step in steps if step.opname in _GLOBAL)
     return list(dict.fromkeys([*names, *code.co_freevars]))
 
 

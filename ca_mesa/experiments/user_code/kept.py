@@ -9,10 +9,9 @@ import hashlib
 import linecache
 import logging
 import pickle
-import sys
-import types
 from dataclasses import dataclass
 
+from ca_mesa.class_files import new_module
 from ca_mesa.domains import ParameterError
 from ca_mesa.experiments.user_code.fingerprints import Fingerprint
 from ca_mesa.experiments.user_code.modules import SourceModule, pickled_module
@@ -56,8 +55,7 @@ def _load(name: str, text: str) -> type:
 
 def _run(name: str, text: str, purpose: str) -> type:
     home = f"{purpose}_{hashlib.sha256(text.encode()).hexdigest()[:12]}"
-    module = sys.modules[home] = types.ModuleType(home)
-    file = module.__file__ = f"{home}/code/{name}.py"
+    module = new_module(home, file := f"{home}/code/{name}.py")
     linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
     exec(compile(text, file, "exec", dont_inherit=True), vars(module))
     return vars(module)[name]  # type: ignore[no-any-return]
