@@ -11,7 +11,7 @@ import mesa
 from benchmarks.baselines import plain_mesa
 from benchmarks.herding import CHOOSERS, PER_CHOOSER_ROUND, neighbour_table, plain_loops
 from benchmarks.timing import Row, python, seconds_per_unit
-from ca_mesa import CumulativeAdvantage, Design, simulate, sweep
+from ca_mesa import Chooser, CumulativeAdvantage, Design, simulate, sweep
 from ca_mesa.experiments.pools import Pool
 from ca_mesa.studies.paper.experiments import KS, gather
 from ca_mesa.studies.runner import Runner
@@ -40,6 +40,16 @@ class CollectingBaseline(plain_mesa.Model):
     def step(self) -> None:
         super().step()
         self.datacollector.collect(self)
+
+
+class Wanderer(Chooser, compiled=True):
+    rate: float = 0.05
+
+    def choose(self) -> None:
+        if self.draw() < self.rate:
+            self.move_to(int(self.draw() * self.model.n_objects))
+        else:
+            super().choose()
 
 
 def _batch(model: type, n_runs: int, max_steps: int) -> int:
@@ -89,6 +99,10 @@ def rows() -> Iterator[Row]:
     loop, one, two = seconds_per_unit(*jobs, repeats=3)
     yield Row("a sweep's time beyond its runs'", "%", 100 * (one / loop - 1), goal=10)
     yield Row("a sweep on two workers, against one", "s", two, one, 1.8)
+    fixed = {"chooser_class": Wanderer, "max_rounds": 200}
+    design = Design(fixed=fixed, ranges={"rate": [0, 0.2]}, samples=256)
+    loop, one = seconds_per_unit(partial(_looped, design), partial(_swept, design, 1), repeats=3)
+    yield Row("a sweep's time beyond its runs', over 256 cells of one's own class", "%", 100 * (one / loop - 1))
     yield _paper()
     for n_runs in (100_000, 1_000_000):
         peak = float(python("-c", _PEAK_OF_A_SWEEP, n_runs))

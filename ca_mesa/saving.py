@@ -1,5 +1,6 @@
 """Save a file whole or not at all, so that a failure never costs the file that was there."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -25,6 +26,8 @@ def write_whole(path: str | Path, write: Callable[[Path], object]) -> None:
     target = path.resolve()  # a link keeps leading to the file
     unfinished = target.with_name(f"{UNFINISHED}-{secrets.token_hex(4)}{path.suffix}")
     try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "a rename would get round this")
         write(unfinished)
         with unfinished.open("ab") as file:
             os.fsync(file.fileno())

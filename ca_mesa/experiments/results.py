@@ -172,7 +172,8 @@ class Results:
             runs = pa.table({name: [int(values[name])] for name in names})
         if not len(runs):
             raise SweepError(f"{self.folder} holds no runs yet")
-        numbering = Numbering(np.unique(runs["cell"].to_numpy()), self.design["replicates"])
+        cells, replicates = (runs[key].to_numpy() for key in KEYS)
+        numbering = Numbering(np.unique(cells), replicates.max() + 1)
         numbers, wanted = numbering.of(runs), numbering.no_runs()
         wanted[numbers] = True
         if not (parts := folders.parts_of(self.folder / HISTORIES)):

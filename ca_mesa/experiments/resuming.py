@@ -19,7 +19,7 @@ from ca_mesa.experiments.results import Results
 from ca_mesa.experiments.user_code.kept import KeptClass
 from ca_mesa.experiments.values import classes_in
 
-_SAME_THROUGHOUT = ("model", "seed", "paired", "history_at", "method")
+_SAME_THROUGHOUT = ("model", "seed", "paired", "history_at")
 _RUNS_REPEATED = 20
 _TOLERANCE = 1e-9  # another machine's exponential may differ in its last digits
 
@@ -55,6 +55,8 @@ def survey(folder: Path, design: Design, code: Mapping[str, KeptClass]) -> Saved
         pass
     saved.manifest = earlier.manifest
     wanted = design.recorded()
+    if earlier.design.get("method") != design.method:
+        raise _refusal(folder, "a sweep and a sensitivity analysis make different runs")
     for key in _SAME_THROUGHOUT:
         if (found := earlier.design.get(key)) != wanted.get(key):
             raise _refusal(folder, f"its {key} is {found}, not {wanted.get(key)}")

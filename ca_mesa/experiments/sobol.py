@@ -128,7 +128,7 @@ def sensitivity(
 
 def _columns(plan: SobolDesign, names: list[str]) -> list[str]:
     """Checked before any run is made."""
-    columns = outcome_columns(plan)
+    columns = {n: c for n, c in outcome_columns(plan).items() if plan.outcomes[n] is not list}
     columns |= {column: column for column in columns.values()}
     check_names(names, columns, "outcome")
     if not names:
