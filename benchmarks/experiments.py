@@ -102,7 +102,11 @@ def rows() -> Iterator[Row]:
     fixed = {"chooser_class": Wanderer, "max_rounds": 200}
     design = Design(fixed=fixed, ranges={"rate": [0, 0.2]}, samples=256)
     loop, one = seconds_per_unit(partial(_looped, design), partial(_swept, design, 1), repeats=3)
-    yield Row("a sweep's time beyond its runs', over 256 cells of one's own class", "%", 100 * (one / loop - 1))
+    yield Row(
+        "a sweep's time beyond its runs', over 256 cells of one's own class",
+        "%",
+        100 * (one / loop - 1),
+    )
     yield _paper()
     for n_runs in (100_000, 1_000_000):
         peak = float(python("-c", _PEAK_OF_A_SWEEP, n_runs))

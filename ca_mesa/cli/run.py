@@ -1,5 +1,7 @@
 """``ca-mesa run``, ``learn`` and ``spread``: one run of a model."""
 
+import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,9 +41,10 @@ class _WithChooserOptions(click.Command):
         try:
             rest = super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            if not error.possibilities:
-                error.message += " --help, after a --chooser-class, lists that class's options too."
-            raise
+            if error.possibilities:
+                raise
+            advice = "After a --chooser-class, --help lists that class's options too."
+            raise click.UsageError(f"{error.format_message()} {advice}", ctx) from None
         texts = ((declared, ctx.params.pop(key)) for key, declared in ctx.meta[__name__].items())
         ctx.params["own"] = {d.name: d.domain.parse(text) for d, text in texts if text is not None}
         return rest
@@ -53,6 +56,13 @@ class _WithChooserOptions(click.Command):
             flag = flag_of(declared.name)
             own.append(option_for(declared, f"--chooser{flag[1:]}" if flag in taken else flag, key))
         return [*own, *params]
+
+
+def _as_json(result: Any, texts: Mapping[str, str | None]) -> str:
+    """A class is named by its file, as it was typed, so that the parameters repeat the run."""
+    printed = json.loads(result.as_json())
+    printed["parameters"] |= {name: text for name, text in texts.items() if ".py:" in (text or "")}
+    return json.dumps(printed)
 
 
 def _command(name: str, model: Model, help: str) -> click.Command:
@@ -76,7 +86,7 @@ def _command(name: str, model: Model, help: str) -> click.Command:
         parameters = model.parameters.checked(**given).as_dict()
         echo_notes(parameters["network"])
         result = model.simulate(history=bool(history or plot), **parameters)
-        click.echo(result.as_json() if as_json else result.summary())
+        click.echo(_as_json(result, texts) if as_json else result.summary())
         if history:
             save_table(result.history_table(), history)
         if choosers:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import json
 import math
 import tomllib
@@ -15,7 +14,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_mesa.domains import OneOf, ParameterError, Whole, as_text, check_names, refuse
+from ca_mesa.domains import OneOf, ParameterError, Whole, check_names, refuse
+from ca_mesa.experiments.cells import cell_id, copy_id, first_seed, in_words
 from ca_mesa.experiments.entries import ValueReader, as_list, as_table, cases_in
 from ca_mesa.experiments.models import MODELS, Model
 from ca_mesa.experiments.ranges import Range
@@ -164,7 +164,7 @@ class Design:
 
     def run_seed(self, cell: int, replicate: int) -> int:
         """Draws are hashed, so neighbouring seeds give unrelated runs."""
-        return (_first_seed(self.seed, self._seed_key(cell)) + replicate) % (1 << SEED_BITS)
+        return (first_seed(self.seed, self._seed_key(cell)) + replicate) % (1 << SEED_BITS)
 
     def values_of(self, name: str) -> list[Any]:
         """Every value that the design lists for one parameter."""
@@ -258,24 +258,20 @@ class Design:
         return classes
 
     def _check_cells(self) -> NDArray[np.int64]:
-        """Defaults are left out of a cell's id, so that spelling one out, or a new parameter,
-        changes nothing. Samples, and a DataFrame's rows, may be equal by chance."""
         ids, seen = np.empty(self.n_cells, np.int64), Counter[int]()
         for cell in range(self.n_cells):
-            changed = self._note_columns(self.checked(cell))
-            del changed["run_seed"]
-            text = ";".join(f"{name}={_id_text(name, changed[name])}" for name in sorted(changed))
-            key = _hash(text + f";sample={cell % self.n_points}" * bool(self.ranges))
+            self._note_columns(parameters := self.checked(cell))
+            key = cell_id(parameters, cell % self.n_points if self.ranges else None)
             if seen[key] and not self._cases_may_repeat:
                 twice = in_words(self.settings(cell))
                 raise ParameterError(
                     f"the design holds {twice} twice; use replicates to repeat runs"
                 )
-            ids[cell] = _hash(f"{key};copy={seen[key]}") if seen[key] else key
+            ids[cell] = copy_id(key, seen[key])
             seen[key] += 1
         return ids
 
-    def _note_columns(self, parameters: Settings) -> dict[str, Any]:
+    def _note_columns(self, parameters: Settings) -> None:
         """A class brings its parameters, a mix its outcomes, and a list needs a column of text."""
         values = parameters.as_dict()
         if values.keys() - declarations(self.model.parameters).keys():
@@ -289,23 +285,6 @@ class Design:
         self.outcomes |= getattr(parameters, "kind_columns", {})
         if values.get("qualities"):  # only then is an object the same in every run
             self.outcomes["shares"] = list
-        return parameters.changed()
-
-
-def in_words(settings: Mapping[str, Any]) -> str:
-    texts = {
-        name: " ".join((class_text if name in HOLDS_CLASSES else as_text)(value).split())
-        for name, value in settings.items()
-    }
-    short = (f"{name}={text[:57] + '...' if text[60:] else text}" for name, text in texts.items())
-    return f"({', '.join(short) or 'the defaults'})"
-
-
-def _id_text(name: str, value: Any) -> str:
-    """A class counts by its name, so that an edit of it can be compared on the same seeds."""
-    if name in HOLDS_CLASSES and not isinstance(value, str):
-        return class_text(value)
-    return repr(getattr(value, "digest", value))
 
 
 def _as_recorded(value: Any, name: str = "") -> Any:
@@ -317,12 +296,3 @@ def _as_recorded(value: Any, name: str = "") -> Any:
     if type(value) is list:
         return [_as_recorded(item, name) for item in value]
     return class_text(value) if name in HOLDS_CLASSES else value
-
-
-@functools.lru_cache(4096)
-def _first_seed(design_seed: int, key: int) -> int:
-    return _hash(f"{design_seed}/{key}")
-
-
-def _hash(text: str) -> int:
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ca_mesa.experiments import SweepError, folders, inputs
-from ca_mesa.experiments.design import Design, in_words
+from ca_mesa.experiments.cells import in_words
+from ca_mesa.experiments.design import Design
 from ca_mesa.experiments.dispatch import run_jobs
 from ca_mesa.experiments.folders import HISTORIES, MANIFEST, DamagedFile
 from ca_mesa.experiments.jobs import Task, jobs_for, source_digest

@@ -16,7 +16,8 @@ from tqdm.auto import tqdm
 
 from ca_mesa.domains import ParameterError, refuse
 from ca_mesa.experiments import SweepError, columns, resuming
-from ca_mesa.experiments.design import Design, in_words
+from ca_mesa.experiments.cells import in_words
+from ca_mesa.experiments.design import Design
 from ca_mesa.experiments.dispatch import run_jobs
 from ca_mesa.experiments.folders import FAILURES, HISTORIES, MANIFEST, RUNS, as_folder, claimed
 from ca_mesa.experiments.jobs import Batch, Job, Task, jobs_for

@@ -78,7 +78,7 @@ def home(tmp_path_factory):
 def test_a_classs_parameters_are_options(home):
     start = "run", "--max-rounds", 2, "--T", 3, f"--chooser-class={home}/my.py:Plain"
     printed = json.loads(command(*start, "--chooser-direction", "yes", "--json").stdout)
-    assert printed["counts"][4] == 400
+    assert printed["counts"][4] == simulate(**printed["parameters"]).counts[4] == 400
     listed = command("run", "--chooser-class", f"{home}/my.py:Restless", "--help").stdout
     assert "How readily it wanders" in listed
     assert "--rate" not in command("run", "--help").stdout
@@ -117,9 +117,8 @@ def test_workers_run_any_class_and_the_folder_alone_replays_it(home, tmp_path):
     assert log.read_text() == ""
     for row, own in enumerate(settings):
         again = simulate(history=True, **own)
-        assert again.outcomes == pytest.approx(dict(runs.loc[row].rename(
-            {"final_epsilon0": "epsilon0", "epsilon0": "given"}
-        )[list(again.outcomes)]), rel=0, abs=0, nan_ok=True)  # fmt: skip
+        for name, value in again.outcomes.items():
+            np.testing.assert_equal(runs.get(f"final_{name}", runs[name])[row], value)
         np.testing.assert_array_equal(
             np.stack(results.histories(row)["shares"]), again.share_history
         )
