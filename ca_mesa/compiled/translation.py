@@ -4,7 +4,6 @@ It works from bytecode, so it needs no source file and cannot read an edited one
 """
 
 import functools
-import operator
 import types
 from collections.abc import Callable
 from typing import Any
@@ -12,14 +11,13 @@ from unittest import mock
 
 import numba
 from numba.core import compiler, compiler_machinery, inline_closurecall, ir, untyped_passes
-from numba.extending import overload, register_jitable
+from numba.extending import register_jitable
 
+from ca_mesa.compiled import powers
 from ca_mesa.compiled.constants import is_users, names_in
 from ca_mesa.compiled.rewriting import with_lists_for_generators, without_super
 
 SETTER = "="  # `x.name = value` becomes a call to x's method `name=`, which sees the value's type
-# C's own, since LLVM would call math.pow even where its result is then not used
-_POW = numba.types.ExternalFunction("pow", numba.float64(numba.float64, numba.float64))
 
 
 class Translator:
@@ -45,6 +43,7 @@ class Translator:
             code = without_super(code, alias)
         code = with_lists_for_generators(code)
         scope: dict[str, Any] = {"__name__": function.__module__, "any": _any, "all": _all}
+        scope["pow"] = powers.power
         cells = {name: types.CellType() for name in code.co_freevars}
         copy = types.FunctionType(
             code, scope, function.__name__, function.__defaults__, tuple(cells.values())
@@ -66,7 +65,7 @@ class Translator:
 
     def _value(self, value: Any, names: set[str], within: tuple[Any, ...]) -> Any:
         if not is_users(value) or value in within:
-            return value
+            return powers.stand_in(value)
         if isinstance(value, types.FunctionType):
             return self.translate(value)
         if isinstance(value, type) and issubclass(value, BaseException | tuple):
@@ -90,30 +89,6 @@ def _all(values: Any) -> bool:
     return len([True for value in values if not value]) == 0
 
 
-def _power(base: Any, exponent: Any) -> Any:
-    return base**exponent
-
-
-@overload(_power, jit_options={"forceinline": True})
-def _compiled_power(base, exponent):  # type: ignore[no-untyped-def]
-    """Numba's own would round otherwise than Python's, and make 0 of ``2 ** -1``."""
-    whole = numba.types.Integer, numba.types.Boolean
-
-    def of_whole_numbers(base, exponent):  # type: ignore[no-untyped-def]
-        if exponent < 0:
-            raise ValueError("a whole number to a negative power: write one of them as a float")
-        return base**exponent
-
-    def of_real_numbers(base, exponent):  # type: ignore[no-untyped-def]
-        return float(base) if exponent == 1 else _POW(float(base), float(exponent))
-
-    if isinstance(base, whole) and isinstance(exponent, whole):
-        return of_whole_numbers
-    if isinstance(base, numba.types.Number) and isinstance(exponent, numba.types.Number):
-        return of_real_numbers
-    return lambda base, exponent: base**exponent
-
-
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
 class _AsInPython(compiler_machinery.FunctionPass):
     _name = "ca_mesa_as_in_python"
@@ -135,9 +110,10 @@ def _rewritten(statement: Any, scope: Any) -> list[Any]:
         setter = ir.Expr.getattr(statement.target, statement.attr + SETTER, loc)
         call = ir.Expr.call(function := new(), [value], (), loc)
         return [ir.Assign(setter, function, loc), ir.Assign(call, new(), loc)]
-    if isinstance(value, ir.Expr) and value.op == "binop" and value.fn is operator.pow:
+    is_operation = isinstance(value, ir.Expr) and value.op in ("binop", "inplace_binop")
+    if is_operation and value.fn in powers.OPERATORS:
         call = ir.Expr.call(function := new(), [value.lhs, value.rhs], (), loc)
-        power = ir.Global("power", _power, loc)
+        power = ir.Global("power", powers.OPERATORS[value.fn], loc)
         return [ir.Assign(power, function, loc), ir.Assign(call, statement.target, loc)]
     return [statement]
 
