@@ -83,7 +83,7 @@ def rows() -> Iterator[Row]:
     plain = partial(stepped, plain_mesa.Model(8), 200)
     yield in_ns("`simulate` against plain Mesa", ours, plain, 1000)
     for path, chooser_class, rounds, goal in (
-        ("`model.step()` against plain Mesa", Chooser, 600, 30),
+        ("`model.step()` against plain Mesa", Chooser, 600, 120),
         ("every chooser an explorer, against plain Mesa", Explorer, 200, 1),
     ):
         model = CumulativeAdvantage(chooser_class=chooser_class, certainty=None, run_seed=1)

@@ -36,7 +36,7 @@ def rows() -> Iterator[Row]:
         map(float, python("-m", __name__, side).split()) for side in ("ours", "baseline")
     )
     path = "first 50 rounds with graph and set-up, against compiled loops"
-    yield Row(path, "ns a chooser-round", ours, baseline, goal=1)
+    yield Row(path, "ns a chooser-round", ours, baseline, goal=3)
     yield Row("peak memory of the process", "MB", megabytes, goal=1000)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from bytecode import Bytecode, CellVar, Instr, TryBegin, TryEnd
+from bytecode import Bytecode
+from bytecode.instr import CellVar, Instr, TryBegin, TryEnd
 
 _ITEM, _ITEMS = ".item", ".items"  # no user's name
 

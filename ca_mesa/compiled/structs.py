@@ -64,7 +64,7 @@ class Struct(ctypes.Structure):
         given = tuple(filter(values.__contains__, kind.arrays))
         layout = _layout(type(self), tuple(sizes.items()), given)
         block, start, address = _aligned_zeros(layout.n_bytes)
-        np.frombuffer(self, np.int64)[:] = layout.words + layout.is_address * address
+        np.frombuffer(memoryview(self), np.int64)[:] = layout.words + layout.is_address * address
         self.__dict__.update(
             _address=ctypes.addressof(self), _sizes=dict(sizes), _block=(block, start, layout)
         )

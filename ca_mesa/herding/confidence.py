@@ -88,4 +88,4 @@ def _nearly_exp(x: float) -> float:
     rest, total = x + halvings * _LN_2, 0.0
     for term in _TAYLOR:
         total = total * rest + term
-    return total * np.int64((1023 - int(halvings)) << 52).view(np.float64)  # type: ignore[no-any-return]
+    return total * np.int64((1023 - int(halvings)) << 52).view(np.float64)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numba.core.compiler_lock import global_compiler_lock
 from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import JIT_ENABLED
@@ -202,7 +203,9 @@ class HerdingEngine(Engine):
             if not any(runs_compiled(kind) for kind in self.kinds):
                 self._compiled = []
                 return self._compiled
-            from ca_mesa.herding.compiler.classes import NO_RULES, rules_of  # slow to import
+            # It is slow to import, and extends Numba, which no other thread may be using then.
+            with global_compiler_lock:
+                from ca_mesa.herding.compiler.classes import NO_RULES, rules_of
 
             compiled = [rules_of(k) if runs_compiled(k) else NO_RULES for k in self.kinds]
             stock = [address_of(stage.act) for stage in ROUND.stages]

@@ -40,7 +40,7 @@ class GuardedModel(mesa.Model):
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         model: Self = super().__new__(cls)
-        vars(model).update(_guard=Guard(), _made_with=(args, kwargs))
+        model.__dict__.update(_guard=Guard(), _made_with=(args, kwargs))
         return model
 
     def __init_subclass__(cls, **kwargs: Any) -> None:

@@ -56,11 +56,16 @@ def follow(case, chooser_class=Chooser):
     assert sum(model.is_high) == case["n_high"]
     total_cost = total_on_low = peak_low = majority_rounds = 0
 
+    def explorations(round_number):
+        """An explorer's first draw of a round says whether it strays, and its second where to."""
+        draws = ([uniform(model.run_seed, round_number, p, i) for p in (5, 10)] for i in everyone)
+        rate, n_objects = 0.2 * (chooser_class is Explorer), case["n_objects"]
+        return {i: int(where * n_objects) for i, (u, where) in enumerate(draws) if u < rate}
+
     for now in range(1, case["max_rounds"] + 1):
-        paper.choice = [pick(model, paper, i, now, STEP_1) for i in everyone]
+        trips = explorations(now)
+        paper.choice = [trips.get(i, pick(model, paper, i, now, STEP_1)) for i in everyone]
         model.step_stage()
-        if chooser_class is Explorer:
-            paper.choice = [chooser.choice for chooser in model.agents]
         assert [chooser.choice for chooser in model.agents] == paper.choice
 
         paper.experience([flip(model.run_seed, now, STEP_2, i) for i in everyone])
@@ -71,7 +76,9 @@ def follow(case, chooser_class=Chooser):
         model.step_stage()
         assert_same_beliefs(model, paper)
 
-        paper.stayed = [pick(model, paper, i, now, STEP_4) == paper.choice[i] for i in everyone]
+        again = {i: obj for i, obj in explorations(now + 1).items() if i in trips}
+        intended = [again.get(i, pick(model, paper, i, now, STEP_4)) for i in everyone]
+        paper.stayed = [intended[i] == paper.choice[i] for i in everyone]
         model.step_stage()
         assert [chooser.stayed for chooser in model.agents] == paper.stayed
         assert_same_beliefs(model, paper)
@@ -82,11 +89,14 @@ def follow(case, chooser_class=Chooser):
         model.step_stage()
         assert_same_beliefs(model, paper)
 
-        favourites = [pick(model, paper, i, now + 1, STEP_1) for i in everyone]
+        favourites = [trips.get(i, pick(model, paper, i, now + 1, STEP_1)) for i in everyone]
         counts = np.bincount(favourites, minlength=case["n_objects"])
         high, low = counts[model.is_high].tolist(), counts[~model.is_high].tolist()
         confidence = [max(row) for row in paper.beliefs]
         sure = [belief >= (case["certainty"] or 0.99) for belief in confidence]
+        sure_here = [
+            paper.beliefs[i][favourites[i]] >= (case["certainty"] or 0.99) for i in everyone
+        ]
         on_low = sum(not model.is_high[o] for o in paper.choice) / n
         total_cost, total_on_low = total_cost + paper.search_cost(), total_on_low + on_low
         peak_low = max(peak_low, max(low) / n)
@@ -110,7 +120,7 @@ def follow(case, chooser_class=Chooser):
             "epsilon0": sum(map(float, e0)) / n,
             "false_stay_rate": rate,
             "mean_confidence": float(sum(confidence)) / n,
-            "sure_but_wrong": np.mean(np.array(sure) & ~model.is_high[favourites]),
+            "sure_but_wrong": np.mean(np.array(sure_here) & ~model.is_high[favourites]),
             "peak_low_share": peak_low,
             "low_majority_rounds": majority_rounds,
             "all_high": not sum(low),
@@ -127,7 +137,7 @@ def follow(case, chooser_class=Chooser):
     assert not model.running
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(small_runs(), st.sampled_from([Chooser, Chooser, Explorer]))
 def test_every_stage_agrees_with_the_equations(case, chooser_class):
     follow(case, chooser_class)

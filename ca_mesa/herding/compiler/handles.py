@@ -7,7 +7,8 @@ import ctypes
 import operator
 from typing import Any
 
-from numba.core import cgutils, types
+import numba
+from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
 from numba.extending import (
@@ -22,6 +23,7 @@ from numba.extending import (
 
 from ca_mesa.herding.state import State
 
+types: Any = numba.types  # its stubs lack half of them
 _FIELDS = {"_state": State._numba_type_, "_index": types.int64, "_viewer": types.int64}
 SELF, OTHER, MODEL = "a chooser", "another chooser", "the model"
 

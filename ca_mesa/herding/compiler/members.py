@@ -81,6 +81,7 @@ class Members:
 
     def _link(self, role: str, name: str) -> Any:
         """The attributes that lead to other handles."""
+        kind: Any
         if role == MODEL:
             kind = Choosers(self, True) if name == "choosers" else None
         else:
@@ -118,7 +119,7 @@ class Members:
             return part(s.memory[_u(h._index)], first + per_object * s.n_objects, s.n_objects)
 
         @inlined
-        def find(h):  # type: ignore[no-untyped-def]
+        def find(h: Any) -> Any:
             s, i, n_kinds = h._state, _u(h._index), len(h._state.confidence_column)
             column = s.columns[(field * n_kinds + s.kind_of[h._viewer]) * n_kinds + s.kind_of[i]]
             if column == ABSENT:
