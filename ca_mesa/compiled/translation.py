@@ -110,8 +110,7 @@ def _rewritten(statement: Any, scope: Any) -> list[Any]:
         setter = ir.Expr.getattr(statement.target, statement.attr + SETTER, loc)
         call = ir.Expr.call(function := new(), [value], (), loc)
         return [ir.Assign(setter, function, loc), ir.Assign(call, new(), loc)]
-    is_operation = isinstance(value, ir.Expr) and value.op in ("binop", "inplace_binop")
-    if is_operation and value.fn in powers.OPERATORS:
+    if isinstance(value, ir.Expr) and "binop" in value.op and value.fn in powers.OPERATORS:
         call = ir.Expr.call(function := new(), [value.lhs, value.rhs], (), loc)
         power = ir.Global("power", powers.OPERATORS[value.fn], loc)
         return [ir.Assign(power, function, loc), ir.Assign(call, statement.target, loc)]
