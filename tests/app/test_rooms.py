@@ -182,7 +182,9 @@ def test_be_a_chooser_survives_a_double_tap_a_reload_and_a_second_tab(device, ro
     press(phone, "The rules")
     press(phone, "New game")
     press(phone, "Cancel")
-    tap(phone, "#object0")
+    phone.wait_for_timeout(500)
+    phone.press("#object0", "Enter")
+    expect(phone.locator("#stay")).to_be_focused()
     tap(phone, "#leave")
     expect(phone.locator(".truth")).to_contain_text("Good:")
     assert phone.evaluate(OVERFLOWS) == []

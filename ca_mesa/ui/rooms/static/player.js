@@ -8,7 +8,9 @@ const isSolo = page === "be-a-chooser";
 const soloName = `solo ${location.search}`;
 const SETTLING_MS = 450; // new buttons ignore the second half of a double tap
 const pick = (words) => words[Math.floor(Math.random() * words.length)];
-let line, rules, view, shown, changedAt = 0, suggestion;
+let line, rules, view, shown, changedAt = 0, suggestion, usesKeys;
+addEventListener("keydown", ({ target }) => (usesKeys = target.tagName !== "INPUT"));
+addEventListener("pointerdown", () => (usesKeys = false));
 
 function token(code) {
   const digits = () => Array.from(crypto.getRandomValues(new Uint32Array(4)), (n) => n.toString(16).padStart(8, "0"));
@@ -35,6 +37,7 @@ function show(next) {
     if (isNewStep) changedAt = performance.now();
     main.className = `${view.step} ${isNewStep ? "fresh" : ""}`;
     fill(main, (SCREENS[view.step] ?? playing)());
+    if (isNewStep && usesKeys) (main.querySelector("#stay, .own:enabled") ?? main.querySelector(".card"))?.focus();
     if (isNewStep && view.step === "choose" && !isSolo && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
     if (isNewStep && view.round === 1 && view.step === "choose" && isSolo) help();
   }
