@@ -5,6 +5,7 @@ import importlib
 
 import pytest
 
+import ca_mesa
 from tests.support import PROJECT
 
 MODULES = [
@@ -21,3 +22,7 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
     result = doctest.testmod(importlib.import_module(name), optionflags=flags, verbose=False)
     assert result.attempted
     assert not result.failed
+
+
+def test_every_public_name_has_an_example():
+    assert [name for name in ca_mesa.__all__ if ">>> " not in getattr(ca_mesa, name).__doc__] == []
