@@ -29,7 +29,9 @@ _METHOD = (
     f"a high object. A *bad herd* is a majority on one low object for {LONG_HERD} rounds or more. "
     "The chart follower and Thompson's rule read no neighbours, so the same runs stand for every "
     f"k. *Newcomers* are {FEW:.0%} of the choosers, at k = {USUAL_K}. Their *gain* is the "
-    "residents' cost less their own, in the same run."
+    "residents' cost less their own, in the same run. A Bayesian takes every leave for a failure, "
+    "so it is misled by neighbours who also leave after a success. An averager hears only other "
+    "averagers."
 )
 
 
@@ -78,7 +80,7 @@ def _gains(gains: pd.DataFrame) -> Figure:
     for row in gains.to_dict("records"):
         y, x = NEWCOMERS.index(row["newcomer"]), NEWCOMERS.index(row["rule"])
         points[y, x] = gain = 100 * row["mean"]
-        text = f"({gain:+.0f})" if row["low"] <= 0 <= row["high"] else f"{gain:+.0f}"
+        text = f"({gain:+z.0f})" if row["low"] <= 0 <= row["high"] else f"{gain:+z.0f}"
         ax.text(x, y, text, ha="center", va="center", color="w" if abs(gain) > 45 else "k")
     ax.imshow(points, cmap="RdBu", vmin=-75, vmax=75, aspect="auto")
     ax.grid(visible=False)
