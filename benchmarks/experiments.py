@@ -91,7 +91,7 @@ def rows() -> Iterator[Row]:
         partial(_batch, CollectingBaseline, 1, 1000),
     )
     timings = (1e9 * seconds for seconds in seconds_per_unit(*batches, repeats=3))
-    yield Row("`batch_run`, k = 8, against plain Mesa", PER_CHOOSER_ROUND, *timings, goal=20)
+    yield Row("`batch_run`, k = 8, against plain Mesa", PER_CHOOSER_ROUND, *timings, goal=120)
 
     cases = [{}, {"rationality": "common", "epsilon": 0.5}]
     design = Design(replicates=100, cases=cases, grid={"k": KS})

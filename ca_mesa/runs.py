@@ -150,7 +150,7 @@ class FinishedRun(View[Given]):
         """Strict JSON: a measure that is undefined is null."""
         outcomes = {k: None if math.isnan(v) else v for k, v in self.outcomes.items()}
         given = {"parameters": self.parameters.as_dict(), "run_seed": self.parameters.run_seed}
-        return json.dumps(given | outcomes | self._details(), allow_nan=False, default=str)
+        return json.dumps(given | outcomes | self._details(), allow_nan=False, default=_named)
 
     def _details(self) -> dict[str, Any]:
         return {}
@@ -180,3 +180,7 @@ def chosen_columns(history: bool | Iterable[str], known: Mapping[str, type]) -> 
     names = [history] if isinstance(history, str) else list(history)
     check_names(names, known, "history column")
     return tuple(dict.fromkeys(["round", *names]))
+
+
+def _named(value: Any) -> str:
+    return value.__name__ if isinstance(value, type) else str(value)

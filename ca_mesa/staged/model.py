@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 import mesa
 import numpy as np
 
-from ca_mesa.domains import Whole, check_names
+from ca_mesa.domains import Whole, check_names, refuse
 from ca_mesa.parameters import choose_seed, declarations, spell_out_keywords
 from ca_mesa.records import measures_of
 from ca_mesa.staged.agent import StagedAgent
@@ -104,8 +104,9 @@ class StagedModel(SteppedModel[Report]):
     def max_rounds(self, value: int) -> None:
         s, engine, had_ended = self._state, self._engine, self._engine.has_ended
         p = self._settings.checked(**engine.parameters.as_dict() | {"max_rounds": value})
-        s.max_rounds = Whole(s.round + 1, p.max_rounds + s.round).clean("max_rounds", value)
-        engine.parameters = p
+        if p.max_rounds <= s.round and p.max_rounds != s.max_rounds:
+            raise refuse("max_rounds", value, f"must be above the {s.round:,} rounds played")
+        engine.parameters, s.max_rounds = p, p.max_rounds
         if had_ended:
             self.running = not engine.has_ended
 
