@@ -28,7 +28,7 @@ class Estimate(NamedTuple):
     low: float = math.nan
     high: float = math.nan
     note: str = ""
-    drop: float = math.nan
+    typical: float = math.nan
     low_if_alike: float = math.nan
     high_if_alike: float = math.nan
 
@@ -83,9 +83,8 @@ class Estimation:
         note = self._doubt(axis, interval) or ("at a limit" if min(best, 1 - best) < 1e-4 else "")
         if interval is None:
             return Estimate(name, float(span.at(best)), note=note)
-        low, high = span.at(interval.ends[:, axis]).tolist()
-        if_alike = span.at(interval.ends_if_alike[:, axis]).tolist()
-        return Estimate(name, float(span.at(best)), low, high, note, interval.drop, *if_alike)
+        value, low, high, *others = span.at(np.array([best, *interval[:-1]])).tolist()
+        return Estimate(name, value, low, high, note, *others)
 
     def _doubt(self, axis: int, interval: Interval | None) -> str:
         """Why the data do not tell this parameter, if they do not."""
@@ -94,28 +93,26 @@ class Estimation:
             return NOT_IDENTIFIED
         if interval is None:
             return ""
-        no_lower, no_upper = (self._goes_on(end, axis, i) for i, end in enumerate(interval.ends))
-        if np.ptp(interval.ends[:, axis]) > _MOST_OF_A_RANGE or (no_lower and no_upper):
+        is_open = list(self._model.free.values())[axis].is_open
+        no_lower, no_upper = (
+            (is_open[limit] and abs(end - limit) < 1e-6) or self._is_pressed(point, axis)
+            for limit, (end, point) in enumerate(zip(interval[:2], interval.ends, strict=True))
+        )
+        if interval.high - interval.low > _MOST_OF_A_RANGE or (no_lower and no_upper):
             return NOT_IDENTIFIED
         if no_lower or no_upper:
             return f"{NOT_IDENTIFIED}: no {'lower' if no_lower else 'upper'} bound"
         return ""
 
-    def _goes_on(self, end: Point, axis: int, limit: int) -> bool:
-        """Whether an interval ends here only because the search does."""
+    def _is_pressed(self, end: Point, axis: int) -> bool:
+        """Whether an interval ends here only because a ridge leaves another parameter's range."""
         for other, span in enumerate(self._model.free.values()):
             side = round(end[other])
-            if abs(end[other] - side) > 1e-6 or not span.is_open[side]:
-                continue
-            if other == axis:
-                if side == limit:
+            if other != axis and span.is_open[side] and abs(end[other] - side) < 1e-6:
+                pair = np.array([end, end])
+                pair[1, other] += -0.01 if side else 0.01
+                if np.subtract(*self._score(pair).sum(axis=1)) > 0.1:
                     return True
-                continue
-            # On a ridge, another parameter may be the one that presses against its range.
-            pair = np.array([end, end])
-            pair[1, other] += -0.01 if side else 0.01
-            if np.subtract(*self._score(pair).sum(axis=1)) > 0.1:
-                return True
         return False
 
     def _score(self, points: Points) -> Points:

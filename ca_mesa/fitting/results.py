@@ -6,7 +6,7 @@ import pandas as pd
 
 from ca_mesa.display import as_html
 
-_SHOWN = ["model", "parameter", "estimate", "low", "high", "note"]
+_SHOWN = ["model", "parameter", "estimate", "low", "high", "typical", "note"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,8 +18,8 @@ class Fit:
         models: A row for each model, best first: ``parameters``, ``log_likelihood``, ``held_out``,
             how far that is ``behind`` the best, with its standard error, ``aic`` and ``bic``.
         estimates: A row for each parameter: ``estimate``, the 95% interval from ``low`` to
-            ``high``, a ``note``, the ``drop`` in log-likelihood at those ends, and the interval
-            that would hold if everyone learned alike, ``low_if_alike`` to ``high_if_alike``.
+            ``high``, a ``note``, the ``typical`` person's value if people are seen to differ, and
+            the interval if they all learned alike, ``low_if_alike`` to ``high_if_alike``.
         notes: What the intervals allow for, and why any rule was not fitted.
 
     >>> import pandas as pd

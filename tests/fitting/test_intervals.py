@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 
 from ca_mesa import ParameterError, fit
+from ca_mesa.fitting.population import population_centre
 
 ROUNDS = 101
 
@@ -32,7 +33,7 @@ def t_interval(means):
 
 def test_people_who_are_alike_get_the_plain_profile_interval():
     row, _ = repeat_row(repeaters([0.6] * 20))
-    assert row["drop"] == pytest.approx(1.9207, abs=1e-4)
+    assert np.isnan(row["typical"])
     assert (row["low"], row["high"]) == (row["low_if_alike"], row["high_if_alike"])
     expected = stats.binomtest(1200, 2000).proportion_ci(method="wilson")
     assert (row["low"], row["high"]) == pytest.approx(expected, abs=3e-4)
@@ -44,6 +45,30 @@ def test_people_who_differ_get_the_interval_of_their_own_means():
     assert (row["low"], row["high"]) == pytest.approx(t_interval(chances), abs=0.002)
     assert row["high"] - row["low"] > 3 * (row["high_if_alike"] - row["low_if_alike"])
     assert "people who differ" in result.notes[0]
+
+
+def test_the_typical_person_is_the_centre_of_a_random_effects_model():
+    """Those with high values are measured well, so one value for all is too high."""
+    means = stats.norm.ppf(np.linspace(0.02, 0.98, 40), 0.5, 0.08)
+    errors = np.linspace(0.08, 0.02, 40)
+    pooled = np.average(means, weights=errors**-2)
+    centre, height = population_centre(
+        lambda points: stats.norm.logpdf(points, means, errors), np.array([pooled]), [0.01], 40
+    )
+    exact = optimize.minimize(
+        lambda x: -stats.norm.logpdf(means, x[0], np.hypot(errors, x[1])).sum(), [0.5, 0.1]
+    )
+    assert pooled > exact.x[0] + 0.03
+    assert centre == pytest.approx(exact.x[0], abs=0.003)
+    assert height == pytest.approx(-exact.fun, abs=0.5)
+
+
+def test_an_interval_follows_the_typical_person():
+    """Half of the people, who repeat more, play 25 times as long."""
+    long, short = repeaters(np.linspace(0.75, 0.95, 30)), repeaters([0.0, 1.0] * 5 + [0.0] * 20)
+    row, _ = repeat_row(pd.concat([long, short.query("period < 5").eval("subject = subject + 30")]))
+    assert row["low"] < row["typical"] < row["low_if_alike"] - 0.1
+    assert row["high"] >= row["high_if_alike"]
 
 
 @pytest.mark.parametrize("heading", ["room", "session"])
