@@ -219,7 +219,7 @@ def test_a_users_class_is_fitted_as_it_is_written():
     models = result.models.set_index("model")
     for column in ("log_likelihood", "held_out"):
         assert models.loc["habit", column] == pytest.approx(models.loc["inertia", column], abs=0.02)
-    repeat, loyalty = result.estimates[["estimate", "low", "high"]].to_numpy()
+    repeat, loyalty = result.estimates[["estimate", "low_if_alike", "high_if_alike"]].to_numpy()
     assert loyalty == pytest.approx(np.log(3 * repeat / (1 - repeat)), abs=0.01)
     with pytest.raises(ParameterError, match="reads its neighbours' results"):
         fit(bayesians(10), rules=Envious)
