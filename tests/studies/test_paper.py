@@ -66,7 +66,7 @@ def check_the_footnotes(claims, folder):
         assert list(rows["ours"]) == pytest.approx(list(ours))
         assert list(rows["published"].astype(float)) == list(published)
         pooled = (ours * n + np.array(published) * their_n) / (n + their_n)
-        terms = (ours - published) ** 2 / (pooled * (1 - pooled) * (1 / n + 1 / their_n))
+        terms = (ours - np.array(published)) ** 2 / (pooled * (1 - pooled) * (1 / n + 1 / their_n))
         chi_square, freedom = chi_square + terms.sum(), freedom + terms.count()
     assert chi_square < stats.chi2.ppf(0.99, freedom)
 
