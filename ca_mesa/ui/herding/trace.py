@@ -57,13 +57,13 @@ class Trace:
         if not recording.play_to(to_round - N_ROUNDS, deadline):
             return False
         followed = self._followed()
-        while recording.round < to_round:
+        while recording.round < to_round and recording.model.running:
             recording.play_to(recording.round + 1)
             choices, stays = [c.choice for c in followed], [c.stayed for c in followed]
             self.rounds.append(Round(recording.round, held_by(followed[0]), choices, stays))
             if time.perf_counter() > deadline:
                 break
-        return recording.round == to_round
+        return recording.round == to_round or not recording.model.running
 
     def charts(self, name: str, colours: Sequence[str]) -> list[Panel]:
         """``name`` is what to follow, of all that the chooser holds."""
