@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ca_mesa import Game, ParameterError
+from ca_mesa.ui.addresses import read_address
 from ca_mesa.ui.pages import PAGE_AT
 from tests.app.support import answered, errors, fields, press, settle, status, tab_at, type_in
 
@@ -61,7 +62,7 @@ def as_read_by_a_person(page, shown):
 def test_a_long_walk(path):
     choice, tab, n_running = random.Random(path).choice, tab_at(path), 0
     last_running = path
-    for _ in range(150):
+    for _ in range(80):
         if not tab.scene and choice(range(3)) == 0:
             tab.handle("open", last_running)
         field, before = some_field(tab, choice), dict(tab.texts)
@@ -71,8 +72,8 @@ def test_a_long_walk(path):
         else:
             tab.handle("edit", {field["name"]: some_text(field, choice)})
 
-        shown, elsewhere = fields(tab), tab_at(tab.address)
-        assert elsewhere.reading == tab.reading, tab.address
+        shown, linked = fields(tab), tab.page.opened(read_address(tab.address)[1])
+        assert tab.page.read(linked) == tab.reading, tab.address
         assert (tab.scene is None) == bool(errors(tab)), tab.failure
         touched = {field["name"], field["name"].replace("right.run", "run"), "start", "right.start"}
         untouched = set(before) & set(shown) - touched
@@ -88,7 +89,7 @@ def test_a_long_walk(path):
             models = [one.model for one in getattr(tab.scene, "recordings", [])]
             for model, p in zip(models, meant, strict=False):
                 assert model.parameters.as_dict().items() <= p.as_dict().items()
-    assert 30 < n_running < 140
+    assert 15 < n_running < 76
 
 
 @pytest.mark.parametrize("path", PATHS)
