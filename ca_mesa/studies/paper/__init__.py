@@ -162,8 +162,8 @@ def _differences(runs: pd.DataFrame) -> Section:
         "whether it holds at 0.99, and at the 0.95 that the paper goes on to use.",
         "*Choosers left on a low object.* In a temporary herd, log-odds "
         "pass 100. A probability in double precision cannot tell log-odds above about 37 apart, "
-        "so a program that stores probabilities forgets part of the herd's evidence, and the herd "
-        "breaks up sooner. Ours is exact. The paper's code is not public, so rounding as the "
+        "so a program that stores probabilities forgets part of the herd's evidence, and leaves "
+        "fewer behind. Ours is exact. The paper's code is not public, so rounding as the "
         "cause is an inference. `ca-mesa reproduce rounding --out DIR` runs equations 1-4 "
         "literally, on probabilities, beside ours on the same seeds.",
     ]
