@@ -100,6 +100,9 @@ class Engine:
     def refresh(self) -> None:
         """Take up any edit to the code that is compiled."""
 
+    def locate(self, error: BaseException) -> None:
+        """Add a note on where in compiled code it arose, since the traceback cannot show that."""
+
     def fingerprint(self) -> int:
         """Of whatever a replay must match beyond the measures."""
         return 0

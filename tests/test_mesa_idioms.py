@@ -244,6 +244,8 @@ def test_a_fork_keeps_the_past_and_redraws_the_future(cls):
     pd.testing.assert_frame_equal(table(other)[:4], table(model)[:4])
     assert table(other)["run_seed"].tolist() == [1] * 4 + [2] * 6
     assert not table(other).drop(columns="run_seed").equals(table(model).drop(columns="run_seed"))
+    with pytest.raises(SteppingError, match="rewind the original"):
+        other.rewind(3)
     other.rewind(7)
     pd.testing.assert_frame_equal(table(advanced(other, 10)), table(again))
 

@@ -4,16 +4,25 @@ It works from bytecode, so it needs no source file and cannot read an edited one
 """
 
 import functools
+import operator
 import types
 from collections.abc import Callable
 from typing import Any
 from unittest import mock
 
 import numba
-from numba.core import compiler, compiler_machinery, inline_closurecall, ir, untyped_passes
+from numba.core import (
+    analysis,
+    compiler,
+    compiler_machinery,
+    inline_closurecall,
+    ir,
+    ir_utils,
+    untyped_passes,
+)
 from numba.extending import register_jitable
 
-from ca_mesa.compiled import powers
+from ca_mesa.compiled import arithmetic
 from ca_mesa.compiled.constants import is_users, names_in
 from ca_mesa.compiled.rewriting import with_lists_for_generators, without_super
 
@@ -43,7 +52,7 @@ class Translator:
             code = without_super(code, alias)
         code = with_lists_for_generators(code)
         scope: dict[str, Any] = {"__name__": function.__module__, "any": _any, "all": _all}
-        scope["pow"] = powers.power
+        scope["pow"] = arithmetic.power
         cells = {name: types.CellType() for name in code.co_freevars}
         copy = types.FunctionType(
             code, scope, function.__name__, function.__defaults__, tuple(cells.values())
@@ -65,7 +74,7 @@ class Translator:
 
     def _value(self, value: Any, names: set[str], within: tuple[Any, ...]) -> Any:
         if not is_users(value) or value in within:
-            return powers.stand_in(value)
+            return arithmetic.stand_in(value)
         if isinstance(value, types.FunctionType):
             return self.translate(value)
         if isinstance(value, type) and issubclass(value, BaseException | tuple):
@@ -97,24 +106,79 @@ class _AsInPython(compiler_machinery.FunctionPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
+        blocks = state.func_ir.blocks
+        _check_before_use(blocks)
+        for block in blocks.values():
             block.body = [new for old in block.body for new in _rewritten(old, block.scope)]
-        state.func_ir._definitions = numba.core.ir_utils.build_definitions(state.func_ir.blocks)
+        state.func_ir._definitions = ir_utils.build_definitions(blocks)
         return True
 
 
 def _rewritten(statement: Any, scope: Any) -> list[Any]:
     loc, value = statement.loc, getattr(statement, "value", None)
-    new = functools.partial(scope.make_temp, loc)
     if isinstance(statement, ir.SetAttr):
         setter = ir.Expr.getattr(statement.target, statement.attr + SETTER, loc)
-        call = ir.Expr.call(function := new(), [value], (), loc)
-        return [ir.Assign(setter, function, loc), ir.Assign(call, new(), loc)]
-    if isinstance(value, ir.Expr) and "binop" in value.op and value.fn in powers.OPERATORS:
-        call = ir.Expr.call(function := new(), [value.lhs, value.rhs], (), loc)
-        power = ir.Global("power", powers.OPERATORS[value.fn], loc)
-        return [ir.Assign(power, function, loc), ir.Assign(call, statement.target, loc)]
+        return _call(setter, [value], scope.make_temp(loc), scope)
+    if isinstance(value, ir.Expr) and "binop" in value.op and value.fn in arithmetic.OPERATORS:
+        power = ir.Global("power", arithmetic.OPERATORS[value.fn], loc)
+        return _call(power, [value.lhs, value.rhs], statement.target, scope)
+    if isinstance(value, ir.Expr) and value.op == "unary" and value.fn is operator.invert:
+        invert = ir.Global("invert", arithmetic.invert, loc)
+        return _call(invert, [value.value], statement.target, scope)
     return [statement]
+
+
+def _call(function: Any, arguments: list[Any], target: Any, scope: Any) -> list[Any]:
+    held = scope.make_temp(loc := function.loc)
+    call = ir.Expr.call(held, arguments, (), loc)
+    return [ir.Assign(function, held, loc), ir.Assign(call, target, loc)]
+
+
+def _check_before_use(blocks: dict[int, Any]) -> None:
+    """Numba reads a variable that was never assigned as 0, which looks like a result."""
+    entry = blocks[min(blocks)]
+    for name in _maybe_unassigned(blocks):
+        scope, check = entry.scope, _assignment_check(name.partition(".")[0])
+        is_assigned = scope.redefine("is_assigned", entry.loc)
+        for block in blocks.values():
+            body = [ir.Assign(ir.Const(False, entry.loc), is_assigned, entry.loc)] * (
+                block is entry
+            )
+            for statement in block.body:
+                loc, is_assignment = statement.loc, isinstance(statement, ir.Assign)
+                assigns = is_assignment and statement.target.name == name
+                if sum(one.name == name for one in statement.list_vars()) > assigns:
+                    checker = ir.Global("check", check, loc)
+                    body += _call(checker, [is_assigned], scope.make_temp(loc), scope)
+                body.append(statement)
+                body += [ir.Assign(ir.Const(True, loc), is_assigned, loc)] * assigns
+            block.body = body
+
+
+def _maybe_unassigned(blocks: dict[int, Any]) -> list[str]:
+    """The user's variables that some path reads before it has assigned them."""
+    found, graph = analysis.compute_use_defs(blocks), analysis.compute_cfg_from_blocks(blocks)
+    needed = {label: {n for n in names if n[0] != "$"} for label, names in found.usemap.items()}
+    waiting = list(blocks)
+    while waiting:
+        label = waiting.pop()
+        for earlier, _ in graph.predecessors(label):
+            if more := needed[label] - found.defmap[earlier] - needed[earlier]:
+                needed[earlier] |= more
+                waiting.append(earlier)
+    return sorted(needed[min(blocks)])
+
+
+@functools.cache
+def _assignment_check(name: str) -> Any:
+    message = f"cannot access local variable {name!r} where it is not associated with a value"
+
+    @register_jitable(forceinline=True)
+    def check(is_assigned: bool) -> None:
+        if not is_assigned:
+            raise UnboundLocalError(message)
+
+    return check
 
 
 class _Pipeline(compiler.CompilerBase):

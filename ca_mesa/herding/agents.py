@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from ca_mesa.herding.model import CumulativeAdvantage
 
 _ADDED_EVIDENCE = Real(-acts.MOST_ADDED, acts.MOST_ADDED)
-_CONTAINERS = (list, dict, set, np.ndarray)
+_CONTAINERS = (list, dict, set, deque, np.ndarray)
 
 
 class _Reading:
@@ -90,7 +91,7 @@ class Chooser(StagedAgent):
             kind = self._kind
             if name == "__class__":
                 self.model._engine.seat(self.index, value)
-            elif name in kind.parameters and kind.is_compiled:
+            elif name in kind.parameters and (kind.is_compiled or name in kind.bounded):
                 value = kind.parameters[name].domain.clean(name, value)
                 self._begin_change(f"set {name}")
                 self._state.memory[self.index, kind.column(name, 0)] = value
@@ -308,12 +309,14 @@ class Chooser(StagedAgent):
             return
         if memory.type is int:
             readings.check_whole(value)
+        if memory.name == "confidence":
+            readings.check_confidence(value)
         s.memory[self.index, first] = memory.type(value)
 
     def _choose_again(self) -> None:
         own = self.__dict__
         kept = dict(own)
-        own.update({name: copy.copy(v) for name, v in kept.items() if isinstance(v, _CONTAINERS)})
+        own.update({name: _copied(v) for name, v in kept.items() if isinstance(v, _CONTAINERS)})
         direct(acts.begin_choosing_again)(self._state, self.index)
         try:
             self.choose()
@@ -335,6 +338,16 @@ class Chooser(StagedAgent):
     def _set_trust(self, e0: float, e1: float) -> None:
         self._begin_change("set its trust")
         direct(acts.set_trust)(self._state, self.index, e0, e1)
+
+
+def _copied(container: Any) -> Any:
+    """With the containers inside it. Choosers and other objects stay themselves."""
+    twin = copy.copy(container)
+    if isinstance(twin, list | deque | dict):
+        for at, item in list(twin.items() if isinstance(twin, dict) else enumerate(twin)):
+            if isinstance(item, _CONTAINERS):
+                twin[at] = _copied(item)
+    return twin
 
 
 def _as_row(name: str, values: Any) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 import zlib
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import JIT_ENABLED
 from ca_mesa.compiled.programs import Call, Program, address_of
+from ca_mesa.domains import refuse
 from ca_mesa.engine import Engine, History
 from ca_mesa.herding import acts, start
 from ca_mesa.herding.acts import CHOOSE_AGAIN, START
@@ -29,6 +31,14 @@ from ca_mesa.staged.schedule import SteppingError
 
 _MIXING = 1 << 42  # what the draws that seat a mix are for
 _METHODS = (*ROUND.names, "start")  # in the order of State.rules
+# The modules in which compiled code's errors surface. Its own frames have none.
+_DRIVERS = (
+    None,
+    "ca_mesa.compiled.programs",
+    "ca_mesa.engine",
+    "ca_mesa.staged.stepping",
+    __name__,
+)
 _RUN_IN = [(name, "choose") if name == "rechoose" else (name,) for name in ROUND.names]
 _NEED_EVERY_BELIEF = {"mean_confidence", "sure_but_wrong"}
 
@@ -56,6 +66,8 @@ class HerdingEngine(Engine):
         if len(self.kinds) > 1:
             state.kind_of[:] = kind_numbers[self.maker_of]
         self._lay_out()
+        if len(self.kinds) > 1:
+            self._refuse_what_reaches_nobody()
         for number, kind in enumerate(self.kinds):
             if kind.width(1):
                 self._fill_memory(kind, np.flatnonzero(state.kind_of == number))
@@ -124,6 +136,20 @@ class HerdingEngine(Engine):
                 self.kinds[number] = new
                 self._lay_out()
 
+    def locate(self, error: BaseException) -> None:
+        s, frames = self.state, list(traceback.walk_tb(error.__traceback__))
+        stage = _METHODS[s.turn_stage]
+        own = [k.cls.__name__ for k in self.kinds if runs_compiled(k) and k.own_methods]
+        if (
+            own
+            and isinstance(error, Exception)
+            and frames[-1][0].f_globals.get("__name__") in _DRIVERS
+        ):
+            error.add_note(
+                f"It arose in the compiled {' or '.join(own)}, at {stage}() in round "
+                f"{s.round + 1}. Leave compiled=True out to see the line."
+            )
+
     def fingerprint(self) -> int:
         s = self.state
         if self._is_all_compiled:  # and so cannot go two ways from one seed
@@ -155,6 +181,16 @@ class HerdingEngine(Engine):
         if not (s := self.state).has_own_rules:
             s.has_own_rules = True
             s.resize({"adders": len(s.base)})
+
+    def _refuse_what_reaches_nobody(self) -> None:
+        s, p = self.state, self.parameters
+        if s.head_starts.any() and not s.head_starts[s.is_bayesian].any():
+            raise refuse("head_start", p.head_start, "would reach no chooser who is Bayesian")
+        deviating = [self.kinds[number] for number in set(s.kind_of[: p.n_deviators].tolist())]
+        if p.deviator_epsilon0 is not None and not any(kind.uses_trust for kind in deviating):
+            raise refuse(
+                "deviator_epsilon0", p.deviator_epsilon0, "would be ignored by all deviators"
+            )
 
     def _show(self, *, trust: bool, memory: bool, beliefs: bool) -> None:
         s = self.state

@@ -214,6 +214,13 @@ class TurnWatcher:
         if not seen:
             return "watches nobody."
         is_bayesian, change = self.chooser._kind.is_bayesian, np.abs(self.after - self.before)
+        if not (is_bayesian or self.overridden):
+            return "learns nothing at this step."
+        if self.overridden and not self.chooser._kind.reads_signals:
+            changes = [
+                f"For object {o}, {self._change(o)}." for o in np.flatnonzero(change > 0)[:3]
+            ]
+            return " ".join(["learned from its neighbours in its own way.", *changes])
         size = change if is_bayesian else Counter(obj for obj, _ in seen.elements())
         objects = sorted({obj for obj, _ in seen}, key=lambda obj: (-size[obj], obj))
         news = [

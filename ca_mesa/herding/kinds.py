@@ -48,6 +48,11 @@ class Kind:
         return [*self.parameters, *(n for n, m in self.memory.items() if not m.is_per_object)]
 
     @functools.cached_property
+    def bounded(self) -> set[str]:
+        """The parameters that declare a range."""
+        return {name for name, one in self.parameters.items() if one.domain not in _ANY.values()}
+
+    @functools.cached_property
     def arrays(self) -> list[str]:
         return [name for name, memory in self.memory.items() if memory.is_per_object]
 

@@ -104,7 +104,7 @@ class Parameters(Shape):
     @classmethod
     def declared(cls, given: Mapping[str, Any]) -> dict[str, Declaration]:
         own = declarations(cls)
-        return own | class_parameters(given.get("chooser_class"), taken=own)
+        return own | class_parameters(given, taken=own)
 
     @classmethod
     def checked(cls, **given: Any) -> Parameters:

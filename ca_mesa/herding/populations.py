@@ -9,7 +9,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from ca_mesa.class_files import load_class
-from ca_mesa.domains import Domain, OrNone, Real, Series, as_name, check_names, refuse
+from ca_mesa.domains import (
+    Domain,
+    OrNone,
+    ParameterError,
+    Real,
+    Series,
+    as_name,
+    check_names,
+    refuse,
+)
 from ca_mesa.herding.kinds import PAPERS, Kind, kind_of
 from ca_mesa.herding.library import HOME, LIBRARY, library_class
 from ca_mesa.parameters import Declaration
@@ -103,7 +112,11 @@ class ChooserChoice:
         raise refuse(_NAME, value, f"must be {self}")
 
     def _mix(self, given: Mapping[Any, Any]) -> Mix:
-        shares = [(self._maker(m), Real(0, 1).clean(_NAME, share)) for m, share in given.items()]
+        try:
+            values = Series(Real(0, 1), "class").clean(_NAME, list(given.values()))
+        except ParameterError:
+            raise refuse(_NAME, given, "must give each class its share, from 0 to 1") from None
+        shares = list(zip(map(self._maker, given), values, strict=True))
         rest = round(1 - sum(share for _, share in shares), 9)
         if rest > 0 and STOCK not in dict(shares):
             shares.append((STOCK, rest))
@@ -135,10 +148,17 @@ def kinds_in(value: Any, n_choosers: int = sys.maxsize) -> tuple[Kind, ...]:
     return tuple(dict.fromkeys(map(kind_made_by, makers_in(value, n_choosers))))
 
 
-def class_parameters(value: Any, taken: Container[str]) -> dict[str, Declaration]:
+def class_parameters(given: Mapping[str, Any], taken: Container[str]) -> dict[str, Declaration]:
     """The classes' own. A name that they share is one parameter."""
     found: dict[str, list[Declaration]] = {}
-    for kind in kinds_in(ChooserChoice().clean(_NAME, value)):
+    for kind in kinds_in(ChooserChoice().clean(_NAME, given.get(_NAME))):
+        for name in given if kind.cls else ():
+            is_number = isinstance(getattr(kind.cls, name, None), int | float)
+            if is_number and name not in kind.parameters and name not in taken:
+                reason = (
+                    f"is no parameter of {kind.cls.__name__}: annotate it, as in `{name}: float`"
+                )
+                raise refuse(name, given[name], reason)
         for name, declared in kind.parameters.items():
             if name in taken or name in ("seed", "history"):
                 reason = f"has a parameter {name}, and so has the model: give it another name"

@@ -50,3 +50,9 @@ def epsilon1(s: State, i: int, is_live: bool) -> Any:
 def check_whole(value: Any) -> None:
     if not (abs(value) <= 2**53 and value == int(value)):
         raise TypeError("this memory is a whole number; for any other, start it at a float, as 0.0")
+
+
+@_shared
+def check_confidence(value: Any) -> None:
+    if not 0 <= value <= 1:
+        raise ValueError("confidence is a probability, so it must be from 0 to 1")

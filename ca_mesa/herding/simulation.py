@@ -52,8 +52,12 @@ def simulate(*, history: bool | Iterable[str] = False, **parameters: Any) -> Run
 def run_checked(p: Parameters, columns: tuple[str, ...]) -> Run:
     if is_compiled(p):
         engine = HerdingEngine(p)
-        engine.start()
-        return Run(engine, engine.play_out(columns))
+        try:
+            engine.start()
+            return Run(engine, engine.play_out(columns))
+        except Exception as error:
+            engine.locate(error)
+            raise
     from ca_mesa.herding.model import CumulativeAdvantage  # Mesa is slow to import
 
     model = CumulativeAdvantage(**p.as_dict())

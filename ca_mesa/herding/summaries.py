@@ -24,7 +24,11 @@ def setting_in_words(p: Parameters) -> str:
         objects = f"{p.n_objects:,} objects of quality {min(p.qualities):g} to {max(p.qualities):g}"
     rules = [f"{p.rationality} rationality{epsilon}"] * any(kind.uses_trust for kind in p.kinds)
     if p.chooser_class != STOCK:
-        values = [f"{name} = {v:g}" for name, v in p.class_values if isinstance(v, int | float)]
+        values = [
+            f"{name} = {v:{'' if isinstance(v, bool) else 'g'}}"
+            for name, v in p.class_values
+            if isinstance(v, int | float)
+        ]
         rules[:0] = [population_in_words(p), *values]
     return f"{p.n_choosers:,} choosers, {objects}, {links}, {', '.join(rules)}, seed {p.run_seed}"
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ca_mesa.domains import Ignored, OrNone, Real, Series, Whole, as_name, is_labelled, refuse
 from ca_mesa.networks.labels import in_order
 from ca_mesa.networks.limits import MAX_LINKS, MAX_NODES
-from ca_mesa.parameters import Settings, declarations, parameter
+from ca_mesa.parameters import Settings, parameter
 from ca_mesa.tables import Doubt
 
 if TYPE_CHECKING:
@@ -90,8 +90,9 @@ class Shape(Settings):
         """The same settings, with values that are given by node put in the network's order."""
         named = [
             name
-            for name, declared in declarations(cls).items()
-            if is_labelled(given.get(name)) and _is_per_node(declared.domain)
+            for name, value in given.items()
+            if is_labelled(value)
+            and _is_per_node(getattr(cls.declared(given).get(name), "domain", None))
         ]
         if not named:
             return given

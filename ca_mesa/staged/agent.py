@@ -8,7 +8,7 @@ import mesa
 
 from ca_mesa.compiled.kernels import direct
 from ca_mesa.compiled.progress import draw, enter_stage
-from ca_mesa.staged.schedule import Schedule, SteppingError
+from ca_mesa.staged.schedule import RETURNS_NOTHING, Schedule, SteppingError
 
 _FIXED = frozenset({"index", "model", "pos"})
 
@@ -140,8 +140,11 @@ def _as_turn(method: Callable[..., Any], stage: int) -> Callable[..., Any]:
     @functools.wraps(method)
     def turn(self: StagedAgent, *args: Any, **kwargs: Any) -> Any:
         if self._schedule.acting is self and self._state.turn_stage == stage:
-            return method(self, *args, **kwargs)
-        return self.model._take_turn(self, stage, lambda: method(self, *args, **kwargs))
+            result = method(self, *args, **kwargs)
+            if result is not None and self.stages[stage] == "choose":
+                raise TypeError(f"{self}: {RETURNS_NOTHING}")
+            return result
+        return self.model._take_turn(self, stage, lambda: turn(self, *args, **kwargs))
 
     turn._turn_in = stage  # type: ignore[attr-defined]
     return turn

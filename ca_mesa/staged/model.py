@@ -156,6 +156,8 @@ class StagedModel(SteppedModel[Report]):
         guard, present = self._guard, dict(self.__dict__)
         if guard.thread:
             raise SteppingError("a model can be rewound only between steps")
+        if self._forks and to_round < (forked := self._forks[-1][0]):
+            raise SteppingError(f"this is a fork from round {forked}: rewind the original instead")
         if guard.changed_after < to_round:
             when = guard.changed_after
             what = "had events scheduled" if when < 0 else f"was changed after round {when}"
@@ -181,16 +183,16 @@ class StagedModel(SteppedModel[Report]):
         self.__dict__["_replayed_parameters"] = present["_engine"].parameters
         type(self).__init__(self, *args, **kwargs)
         self._guarded(self._collector.add_all_of, present["_collector"])
-        for at, seed in [
-            *(fork for fork in present["_forks"] if fork[0] <= to_round),
-            (to_round, None),
-        ]:
-            self.step_until(lambda model: model._state.round >= at)  # noqa: B023
-            if seed is not None:
-                self._reseed(seed)
+        for forked, seed in present["_forks"]:
+            self._step_to(forked)
+            self._reseed(seed)
+        self._step_to(to_round)
         if strictly and self._trail != present["_trail"][:to_round]:
             reason = "Its code or globals were edited, or it uses random numbers that the seed"
             raise _cannot_rewind(to_round, f"{reason} does not fix.")
+
+    def _step_to(self, last: int) -> None:
+        self.step_until(lambda model: model._state.round >= last)
 
     def _reseed(self, seed: int) -> None:
         self._collector.unpack()

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
+RETURNS_NOTHING = "what choose() returns would be ignored: set self.choice to it"
+
 
 class SteppingError(RuntimeError):
     """The model cannot take the step, or make the change, that was asked for.

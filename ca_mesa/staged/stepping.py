@@ -219,6 +219,7 @@ class SteppedModel(GuardedModel, Generic[Report]):
 
     def _describe_failure(self, error: BaseException) -> str:
         done = len(self._trail)
+        self._engine.locate(error)
         return (
             f"the model cannot go on, because {type(error).__name__} cut round {done + 1} short. "
             f"Call rewind({done}) to replay it up to the last whole round."

@@ -47,6 +47,21 @@ class Rigging(Chooser, compiled=True):
         self.model.counts[0] = 9  # at fault
 
 
+class Ranking(Chooser, compiled=True):
+    def choose(self):
+        self.move_to(np.argsort(self.model.counts)[-1])  # at fault
+
+
+class Inverting(Chooser, compiled=True):
+    def choose(self):
+        self.move_to(~self.success + 2)  # at fault
+
+
+class Returning(Chooser, compiled=True):
+    def choose(self):  # at fault
+        return 2
+
+
 class Reading(Chooser, compiled=True):
     def choose(self):
         self.move_to(0)
@@ -62,6 +77,9 @@ class Reading(Chooser, compiled=True):
         (Helped, "has no unheard_of"),
         (Meddling, "only its own chooser"),
         (Rigging, "readonly|immutable|read-only"),
+        (Ranking, "mergesort"),
+        (Inverting, "write not"),
+        (Returning, "set self.choice"),
         (Reading, "open"),
     ],
 )
@@ -88,19 +106,28 @@ class Careless(Chooser, compiled=True):
             self.move_to(1 // self.whole)
         elif self.slip == 6:
             self.add_evidence(0, math.nan)
+        elif self.slip == 7:
+            for other in self.neighbours:
+                if other.success and other != self:
+                    best = other.choice
+            self.move_to(best)
+        elif self.slip == 8:
+            self.tally[0] = math.log(self.model.round)
+        elif self.slip == 9:
+            self.tally[0] = 1 / math.exp(800 + self.index)
         self.tally[-1] = 2.0**-self.index
 
 
-@pytest.mark.parametrize(
-    ("slip", "error"),
-    list(
-        enumerate([IndexError, IndexError, ValueError, TypeError, ZeroDivisionError, ValueError], 1)
-    ),
-)
+ERRORS = [IndexError, IndexError, ValueError, TypeError, ZeroDivisionError, ValueError]
+ERRORS += [UnboundLocalError, ValueError, OverflowError]
+
+
+@pytest.mark.parametrize(("slip", "error"), list(enumerate(ERRORS, 1)))
 def test_a_slip_raises_what_it_would_in_python(slip, error):
-    for cls in (Careless, type("Plain", (Careless,), {})):
-        with pytest.raises(error):
-            simulate(chooser_class=cls, slip=slip, **SMALL)
+    with pytest.raises(error, match=r"the compiled Careless, at choose\(\) in round 1"):
+        simulate(chooser_class=Careless, slip=slip, **SMALL)
+    with pytest.raises(error):
+        simulate(chooser_class=type("Plain", (Careless,), {}), slip=slip, **SMALL)
 
 
 def test_a_compiled_instance_follows_its_parameters_and_refuses_its_own_methods():

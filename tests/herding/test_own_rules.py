@@ -32,10 +32,10 @@ class LoseShift(Chooser, bayesian=False):
 
     def __init__(self, model):
         super().__init__(model)
-        self.diary = []
+        self.diary = {"rounds": []}
 
     def choose(self):
-        self.diary.append(self.model.round)
+        self.diary["rounds"].append(self.model.round)
         if not self.success:
             self.shifts += 1
             self.move_to(int(self.draw() * self.model.n_objects))
@@ -71,7 +71,7 @@ def test_the_trial_at_step_4_leaves_no_trace():
     while model.running:
         failures += not chooser.success
         model.step()
-    assert (chooser.diary, chooser.shifts) == (list(range(12)), failures)
+    assert (chooser.diary["rounds"], chooser.shifts) == (list(range(12)), failures)
 
 
 @pytest.mark.parametrize("stage", Chooser.stages)
@@ -163,8 +163,9 @@ def test_a_parameter_is_each_choosers_own():
         def choose(self):
             self.move_to(self.pick)
 
+    picks = {node: node for node in reversed(range(20))}
     classes = [Picky, functools.partial(Picky)] * 10
-    model = CumulativeAdvantage(chooser_class=classes, pick=list(range(20)), **SMALL)
+    model = CumulativeAdvantage(chooser_class=classes, pick=picks, **SMALL)
     model.choosers[0].pick = 1
     model.step()
     assert model.agents.get("choice") == [1, *range(1, 20)]
@@ -198,6 +199,10 @@ def test_a_newcomer_of_another_class_brings_its_memory():
         ({"chooser_class": {"copier": 0.001}}, "would leave no copier"),
         ({"chooser_class": "copier=0.1,copier=0.2"}, "twice"),
         ({"chooser_class": "missing.py:Mine"}, "cannot read missing.py"),
+        ({"chooser_class": {"copier": 3}}, "its share"),
+        ({"chooser_class": {0: "copier"}, "head_start": [5] + [0] * 19}, "would reach no chooser"),
+        ({"chooser_class": {0: "copier"}, "n_deviators": 1, "deviator_epsilon0": 0}, "deviators"),
+        ({"chooser_class": type("Mine", (Chooser,), {"rate": 0.1}), "rate": 0.2}, "annotate it"),
         ({"chooser_class": int}, "a subclass of Chooser"),
         ({"qualities": [0.5]}, "must be 2 to"),
         ({"qualities": [0.5, 0.6], "n_objects": 3}, "must be left out, or 2"),
@@ -223,6 +228,19 @@ def test_what_is_refused(settings, message):
 def test_a_class_that_would_mislead_is_refused_where_it_is_written(members, keywords, message):
     with pytest.raises(TypeError, match=message):
         type("Mine", (Chooser,), members, **keywords)
+
+
+def test_a_returned_choice_and_an_impossible_confidence_are_refused():
+    class Sure(LoseShift):
+        confidence = per_chooser(0.0)
+
+        def observe(self):
+            self.confidence = 7
+
+    with pytest.raises(ValueError, match="confidence is a probability"):
+        simulate(chooser_class=Sure, **SMALL)
+    with pytest.raises(TypeError, match="returns would be ignored"):
+        simulate(chooser_class=type("Mine", (Chooser,), {"choose": lambda self: 2}), **SMALL)
 
 
 def test_names_that_an_older_class_took_for_itself_still_work():

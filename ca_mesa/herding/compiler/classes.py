@@ -7,16 +7,21 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numba
+
+from ca_mesa.compiled.arithmetic import REASON
 from ca_mesa.compiled.constants import with_inner
 from ca_mesa.compiled.kernels import direct, uncached_kernel
 from ca_mesa.compiled.loops import span
 from ca_mesa.domains import ParameterError
 from ca_mesa.herding.compiler.handles import SELF, Handle, declare_unaliased, make
-from ca_mesa.herding.compiler.members import REASON, Members
+from ca_mesa.herding.compiler.members import Members
 from ca_mesa.herding.state import State
+from ca_mesa.staged.schedule import RETURNS_NOTHING
 
 _PLACE = re.compile(r'File "([^"\n]+)", line (\d+)|at ([^\n]+) \((\d+)\)')
 _PREAMBLE = re.compile(r"Failed in|- Resolution failure")
+_USE_MERGESORT = 'only np.argsort(values, kind="mergesort") puts ties in one order everywhere'
 _USE_DRAW = "use self.draw(), self.draw_normal() or self.draw_beta(a, b) for chance"
 _LIMITS = "Compiled code keeps to numbers, loops, math and NumPy arrays; or leave compiled=True out"
 
@@ -42,10 +47,13 @@ def _compile(kind: Any) -> Rules:
     for name in kind.own_methods:
         try:
             method = members.find(SELF, name)[0]
-            _refuse_other_randomness(members)
+            _refuse_what_would_differ(members)
             stages[name] = _over_a_range(method, Handle(members, SELF))
             direct(stages[name])
-            _refuse_other_randomness(members)
+            if name == "choose" and method.nopython_signatures[0].return_type != numba.none:
+                code = kind.member(name).__code__
+                raise _refusal(members, code.co_filename, code.co_firstlineno, RETURNS_NOTHING)
+            _refuse_what_would_differ(members)
         except ParameterError:
             raise
         except Exception as error:  # Numba has many kinds, and not all are its own
@@ -64,16 +72,17 @@ def _over_a_range(method: Any, handle: Handle) -> Any:
     return uncached_kernel(turns)
 
 
-def _refuse_other_randomness(members: Members) -> None:
-    """Numba would swap in a generator of its own, which no seed fixes."""
+def _refuse_what_would_differ(members: Members) -> None:
+    """Numba has a generator of its own, which no seed fixes, and sorts ties in its own order."""
     for function in members.translator.compiled:
-        steps = (
-            step for code in with_inner(function.__code__) for step in dis.get_instructions(code)
-        )
+        codes = with_inner(function.__code__)
+        steps = [step for code in codes for step in dis.get_instructions(code)]
+        is_stable = any(step.argval == "mergesort" for step in steps)
         for step in steps:
-            if _is_a_generator(step, function.__globals__):
-                line = getattr(step.positions, "lineno", 0)
-                raise _refusal(members, function.__code__.co_filename, line, _USE_DRAW)
+            sorts = step.argval == "argpartition" or (step.argval == "argsort" and not is_stable)
+            if sorts or _is_a_generator(step, function.__globals__):
+                file, line = function.__code__.co_filename, getattr(step.positions, "lineno", 0)
+                raise _refusal(members, file, line, _USE_MERGESORT if sorts else _USE_DRAW)
 
 
 def _is_a_generator(step: dis.Instruction, scope: dict[str, Any]) -> bool:

@@ -223,6 +223,13 @@ def _is_same(one, other):  # type: ignore[no-untyped-def]
     return None
 
 
+@overload(operator.ne)
+def _is_another(one, other):  # type: ignore[no-untyped-def]
+    if isinstance(one, Handle) and isinstance(other, Handle):
+        return lambda one, other: one._index != other._index
+    return None
+
+
 @lower_builtin(operator.is_, Handle, Handle)
 def _is(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.icmp_signed("==", *(builder.extract_value(value, 1) for value in arguments))

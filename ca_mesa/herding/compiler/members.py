@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.core.errors import TypingError
 
+from ca_mesa.compiled.arithmetic import REASON
 from ca_mesa.compiled.casts import int64
 from ca_mesa.compiled.kernels import inlined
 from ca_mesa.compiled.loops import frozen, part
@@ -26,7 +27,6 @@ from ca_mesa.herding.compiler.handles import (
 from ca_mesa.herding.kinds import ClassKind, unwrapped
 from ca_mesa.herding.state import ABSENT
 
-REASON = "ca-mesa: "  # marks our own words among Numba's
 _NUMBERS = itertools.count()
 _u = np.uint64  # an index that needs no check for being negative
 
@@ -153,6 +153,7 @@ class Members:
             raise TypingError(f"{REASON}{name} {what}: {advice}")
         column, getter = self._place(name)[0], self.find(SELF, name)[0]
         is_whole, is_flag = kind.type_of(name) is int, kind.type_of(name) is bool
+        is_confidence = name == "confidence"
 
         def set_array(h, value):  # type: ignore[no-untyped-def]
             getter(h)[:] = value
@@ -160,6 +161,8 @@ class Members:
         def set_number(h, value):  # type: ignore[no-untyped-def]
             if is_whole:
                 readings.check_whole(value)
+            if is_confidence:
+                readings.check_confidence(value)
             h._state.memory[_u(h._index), column] = 1.0 * (value != 0) if is_flag else value
 
         return inlined(set_array if name in kind.arrays else set_number)
