@@ -24,6 +24,7 @@ from numba.extending import register_jitable
 
 from ca_mesa.compiled import arithmetic
 from ca_mesa.compiled.constants import is_users, names_in
+from ca_mesa.compiled.kernels import inlined
 from ca_mesa.compiled.rewriting import with_lists_for_generators, without_super
 
 SETTER = "="  # `x.name = value` becomes a call to x's method `name=`, which sees the value's type
@@ -173,7 +174,7 @@ def _maybe_unassigned(blocks: dict[int, Any]) -> list[str]:
 def _assignment_check(name: str) -> Any:
     message = f"cannot access local variable {name!r} where it is not associated with a value"
 
-    @register_jitable(forceinline=True)
+    @inlined
     def check(is_assigned: bool) -> None:
         if not is_assigned:
             raise UnboundLocalError(message)
