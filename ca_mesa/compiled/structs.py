@@ -186,6 +186,7 @@ def struct(cls: StructClass) -> StructClass:
     offsets = (getattr(cls, slot_name).offset for slot_name, _ in layout)
     fields = dict(zip(kinds, zip(kinds.values(), offsets, strict=True), strict=True))
     cls._numba_type_ = _StructType(f"{cls.__module__}.{cls.__name__}", fields, arrays)
+    cls._numba_type_.size = ctypes.sizeof(cls)
     return cls
 
 
@@ -199,12 +200,24 @@ def _array_hint(hint: Any) -> tuple[int, Any, tuple[str, ...]]:
 
 
 class _StructType(types.Type):
+    size: int  # in bytes
+
     def __init__(self, name: str, fields: dict[str, Any], arrays: dict[str, Any]) -> None:
         self.fields, self.arrays, self.scalars = fields, arrays, fields.keys() - arrays.keys()
         super().__init__(name)
 
 
-register_model(_StructType)(models.OpaqueModel)
+@register_model(_StructType)
+class _Pointer(models.OpaqueModel):
+    def from_argument(self, builder: Any, value: Any) -> Any:
+        """If it is a function's only pointer of its kind, its numbers can stay in registers."""
+        alike = [one for one in builder.function.args if one.type == value.type]
+        if len(alike) == 1 and alike[0] is value:
+            value.attributes.add("noalias")
+            value.attributes.dereferenceable, value.attributes.align = self.fe_type.size, 8
+        return value
+
+
 typeof_impl.register(Struct)(lambda instance, _: instance._numba_type_)
 
 

@@ -14,7 +14,7 @@ from ca_mesa.compiled.constants import with_inner
 from ca_mesa.compiled.kernels import direct, uncached_kernel
 from ca_mesa.compiled.loops import span
 from ca_mesa.domains import ParameterError
-from ca_mesa.herding.compiler.handles import SELF, Handle, declare_unaliased, make
+from ca_mesa.herding.compiler.handles import SELF, Handle, make
 from ca_mesa.herding.compiler.members import Members
 from ca_mesa.herding.state import State
 from ca_mesa.staged.schedule import RETURNS_NOTHING
@@ -65,7 +65,6 @@ def _compile(kind: Any) -> Rules:
 
 def _over_a_range(method: Any, handle: Handle) -> Any:
     def turns(s: State, lo: int, hi: int) -> None:
-        declare_unaliased(s)
         for i in span(lo, hi):
             method(make(handle, s, i, i))
 

@@ -3,7 +3,6 @@
 Each type looks its attributes up in a table of compiled functions, as an object does in its class.
 """
 
-import ctypes
 import operator
 from typing import Any
 
@@ -144,22 +143,6 @@ def make(typing_context, kind, state, index, viewer):  # type: ignore[no-untyped
         return cgutils.make_anonymous_struct(builder, arguments[1:])
 
     return kind.instance_type(kind, state, types.int64, types.int64), generate
-
-
-@intrinsic
-def declare_unaliased(typing_context, state):  # type: ignore[no-untyped-def]
-    """In a function whose first argument is its only way to the state's own numbers.
-
-    LLVM may then keep them in registers while the function writes to arrays.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = context.call_conv.get_arguments(builder.function)[0].attributes
-        pointer.add("noalias")
-        pointer.dereferenceable, pointer.align = ctypes.sizeof(State), ctypes.alignment(State)
-        return context.get_dummy_value()
-
-    return types.none(state), generate
 
 
 @intrinsic
