@@ -95,7 +95,7 @@ class Engine:
         direct(self.ROUND.measure)(self.state)
 
     def check(self) -> None:
-        """Raise an error if the rounds so far went wrong."""
+        """Raise an error if the run ended because it went wrong."""
 
     def refresh(self) -> None:
         """Take up any edit to the code that is compiled."""

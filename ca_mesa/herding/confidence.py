@@ -45,10 +45,11 @@ def mean_and_share_wrong(s: State) -> tuple[float, float]:
         on = s.favourite[i]
         belief = store.log_odds(s, i, on)
         beliefs[i] = belief / NAT
-        if s.by_own_rule[i]:
+        if s.has_own_rules and s.by_own_rule[i]:
             on = s.choice[i]
             belief = store.log_odds(s, i, on)
-        n_wrong += (belief >= s.sure_at) & (not s.is_high[on]) & s.is_bayesian[i]
+        if not s.is_high[on]:
+            n_wrong += (belief >= s.sure_at) & s.is_bayesian[i]
     _as_probabilities(s, len(s.favourite))
     n_believers = s.n_choosers
     for i in span(0, s.n_choosers * s.has_own_rules):

@@ -23,7 +23,7 @@ from ca_mesa.herding.parameters import Parameters
 from ca_mesa.herding.populations import STOCK, Mix, kind_made_by, makers_in
 from ca_mesa.herding.rounds import ROUND
 from ca_mesa.herding.state import ABSENT, State
-from ca_mesa.herding.world import CHOOSE, RECHOOSE
+from ca_mesa.herding.world import CHOOSE, OBSERVE, RECHOOSE
 from ca_mesa.networks.generators import shuffled
 from ca_mesa.networks.network import Network
 from ca_mesa.staged.population import maker_per_node
@@ -91,8 +91,9 @@ class HerdingEngine(Engine):
             Program(calls).run(self.state)
 
     def before(self, stage: int) -> list[Call]:
-        if not self._rules():
-            return super().before(stage)
+        if not self.state.has_own_rules:  # then these would do nothing, and take their time
+            has_work = stage == OBSERVE or (stage == CHOOSE and self.state.change_round)
+            return super().before(stage) if has_work else []
         has_own = any(not rules.stages.keys().isdisjoint(_RUN_IN[stage]) for rules in self._rules())
         show = Call(acts.show, (stage, self.shows_tables(stage)))
         return [show] * has_own + super().before(stage)
@@ -180,6 +181,7 @@ class HerdingEngine(Engine):
     def allow_own_rules(self) -> None:
         if not (s := self.state).has_own_rules:
             s.has_own_rules = True
+            self._programs.clear()
             s.resize({"adders": len(s.base)})
 
     def _refuse_what_reaches_nobody(self) -> None:

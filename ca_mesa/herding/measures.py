@@ -43,10 +43,17 @@ def tally_experiences(s: State) -> None:
 
 
 @inlined
-def tally_herding(s: State) -> None:
+def tally_shares(s: State) -> None:
     largest = 0
-    for o in span(0, s.n_objects):
-        largest = max(largest, s.counts[o] * (not s.is_high[o]))
+    if s.has_own_rules:
+        count_shares(s)
+        for o in span(0, s.n_objects):
+            largest = max(largest, s.counts[o] * (not s.is_high[o]))
+    else:  # the same in one pass: Bayesians took what the last round counted them on
+        for o in span(0, s.n_objects):
+            s.totals[o] += s.counts[o]
+            s.counts[o] = count = s.favoured[o]
+            largest = max(largest, 0 if s.is_high[o] else count)
     s.peak_low_count = max(s.peak_low_count, largest)
     s.low_majority_rounds += int(2 * largest > s.n_choosers)
 

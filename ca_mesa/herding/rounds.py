@@ -19,9 +19,9 @@ def begin(s: State) -> None:
 
 @kernel
 def count_choices(s: State) -> None:
-    world.publish_choices(s)
-    if s.has_own_rules:  # so that a rule that sets nothing does not repeat the last round
-        for i in span(0, s.n_choosers):
+    if s.has_own_rules:
+        world.publish_choices(s)
+        for i in span(0, s.n_choosers):  # so that a rule that sets nothing has no success
             s.success[i] = False
 
 
@@ -50,8 +50,7 @@ def finish(s: State) -> None:
     if s.has_store:
         news.empty_inboxes(s)
         store.update_favourites(s, 0, s.n_choosers, world.draws_for(s, CHOOSE))
-    measures.count_shares(s)
-    measures.tally_herding(s)
+    measures.tally_shares(s)
     s.stopped = s.stops_when_sure and confidence.everyone_is_sure(s)
 
 

@@ -91,8 +91,8 @@ class GuardedModel(mesa.Model):
 
     def _step_if_running(self, *args: Any, **kwargs: Any) -> None:
         if self._ready():
-            step = functools.partial(self._mesa_step, *args, **kwargs) if args or kwargs else None
-            self._guarded(step or self._mesa_step, on_mesas_clock=True)
+            step = functools.partial(self._mesa_step, **kwargs) if kwargs else self._mesa_step
+            self._guarded(step, *args, on_mesas_clock=True)
 
     def _advance_time(self, until: float) -> None:
         """Mesa 3.5's ``run_for`` and ``run_until`` come this way, past ``step``."""

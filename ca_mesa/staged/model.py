@@ -108,6 +108,7 @@ class StagedModel(SteppedModel[Report]):
             raise refuse("max_rounds", value, f"must be above the {s.round:,} rounds played")
         engine.parameters, s.max_rounds = p, p.max_rounds
         if had_ended:
+            self._schedule.has_ended = engine.has_ended
             self.running = not engine.has_ended
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -25,7 +25,7 @@ class Schedule:
 
     def __init__(self, agent_class: Any, n_seats: int) -> None:
         self.agent_class = agent_class
-        self.round_is_open = False
+        self.round_is_open = self.has_ended = False
         self.stages: tuple[str, ...] = agent_class.stages
         self._methods_of = attrgetter(*self.stages)
         self.agents: list[Any] = [None] * n_seats

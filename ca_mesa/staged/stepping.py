@@ -119,7 +119,7 @@ class SteppedModel(GuardedModel, Generic[Report]):
         return result
 
     def _ready(self) -> bool:
-        schedule, s = self._schedule, self._state
+        schedule = self._schedule
         if self._guard.failure:
             raise SteppingError(self._guard.failure)
         if schedule.acting is not None:
@@ -129,7 +129,7 @@ class SteppedModel(GuardedModel, Generic[Report]):
             )
         if schedule.vacant:
             self._check_seats()
-        if s.stopped or s.round >= s.max_rounds:
+        if schedule.has_ended:
             self.running = False
         return self.running
 
@@ -204,9 +204,9 @@ class SteppedModel(GuardedModel, Generic[Report]):
     def _read_measures(self) -> None:
         s = self._state
         self.__dict__.pop("_record", None)
-        self._engine.check()
         if s.stopped or s.round >= s.max_rounds:
-            self.running = False
+            self._engine.check()
+            self._schedule.has_ended, self.running = True, False
 
     def _record_round(self) -> None:
         s = self._state

@@ -87,10 +87,11 @@ def _send(s: Beliefs, senders: Any, news: Any) -> None:
                 prefetch(part(s.inbox_ends, s.watchers[link], 1), 1)
             for link in _watchers_of(s, senders[turn + _AHEAD // 2]):
                 prefetch(part(s.inbox, s.inbox_ends[s.watchers[link]], 1), 1)
+        item = news[j]
         for link in _watchers_of(s, j):
             i = s.watchers[link]
-            s.inbox[s.inbox_ends[i]] = news[j]
-            s.inbox_ends[i] += 1
+            end = s.inbox_ends[i]
+            s.inbox[end], s.inbox_ends[i] = item, end + 1
 
 
 @inlined
