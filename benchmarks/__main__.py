@@ -15,6 +15,7 @@ SECTIONS = (
     "learning",
     "fitting",
     "inputs",
+    "own_class",
     "files",
     "app",
     "rooms",

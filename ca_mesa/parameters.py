@@ -99,6 +99,7 @@ def spell_out_keywords(function: Any, cls: Any, **more: Any) -> None:
         inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY, default=v) for n, v in more.items()
     ]
     declared = map(inspect.signature(cls).parameters.__getitem__, declarations(cls))
+    others = others.replace(name="kwargs")  # by any other name, Mesa 3.3's SolaraViz requires it
     function.__signature__ = signature.replace(parameters=[*own, *declared, others])
 
 

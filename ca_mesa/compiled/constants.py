@@ -1,11 +1,13 @@
 """What a user's function reads from outside itself. Numba builds all that into machine code."""
 
 import contextlib
+import functools
 import pickle
 from collections.abc import Callable, Hashable, Iterable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+_UNCHANGING = frozenset({bool, int, float, str, FunctionType, ModuleType, type})
 _LIBRARIES = ("builtins", "math", "numba", "numpy", "random", "scipy")
 
 
@@ -23,6 +25,8 @@ def constants_of(function: Any) -> Hashable:
 
 def key_of(value: Any) -> Hashable:
     """Of a value as it now is."""
+    if type(value) in _UNCHANGING:
+        return type(value), value
     if not callable(value) and not isinstance(value, ModuleType):
         with contextlib.suppress(pickle.PicklingError, TypeError, AttributeError):
             return pickle.dumps(value)
@@ -54,9 +58,10 @@ def with_inner(code: CodeType) -> list[CodeType]:
     return [code, *(found for one in inner for found in with_inner(one))]
 
 
-def names_in(code: CodeType) -> list[str]:
+@functools.lru_cache(1024)  # each step of a model asks
+def names_in(code: CodeType) -> tuple[str, ...]:
     """The globals and attributes that it mentions."""
-    return [name for one in with_inner(code) for name in one.co_names]
+    return tuple(name for one in with_inner(code) for name in one.co_names)
 
 
 def _values_read(function: Any) -> list[Any]:

@@ -2,10 +2,13 @@
 
 import math
 
+import numpy as np
+
 from ca_mesa.compiled.casts import int32
 from ca_mesa.compiled.kernels import inlined, kernel
 from ca_mesa.compiled.loops import flagged, span
 from ca_mesa.compiled.progress import next_row
+from ca_mesa.compiled.structs import Table
 from ca_mesa.herding import confidence
 from ca_mesa.herding.bayesian import trust
 from ca_mesa.herding.state import State
@@ -112,7 +115,7 @@ def _local_concentration(s: State) -> float:
 def _costs_by_group(s: State) -> tuple[float, float]:
     theirs, n_others = 0.0, s.n_choosers - s.n_deviators
     for i in span(0, s.n_deviators):
-        theirs += (s.regret_so_far[i] + s.round * s.regret[s.choice[i]]) / FULL_REGRET
+        theirs += _cost_of(s, i)
     deviators = theirs / s.n_deviators if s.n_deviators else math.nan
     return deviators, (s.total_regret - theirs) / n_others if n_others else math.nan
 
@@ -165,3 +168,20 @@ def _quality_correlation(s: State) -> float:
             first = end
     scale = math.sqrt(share_squares * ((n * quality_squares - quality_sum**2) / n))
     return min(max(products / scale, -1.0), 1.0) if scale else math.nan
+
+
+@kernel
+def by_kind(s: State, out: Table[np.float64]) -> None:
+    """A row per kind: how many choosers, their share on high objects, and their mean cost."""
+    for i in span(0, s.n_choosers):
+        row = out[s.kind_of[i]]
+        row[0] += 1
+        row[1] += s.is_high[counted_on(s, i)]
+        row[2] += _cost_of(s, i)
+    for row in out:
+        row[1], row[2] = row[1] / row[0], row[2] / row[0]
+
+
+@inlined
+def _cost_of(s: State, i: int) -> float:
+    return (s.regret_so_far[i] + s.round * s.regret[s.choice[i]]) / FULL_REGRET  # type: ignore[no-any-return]

@@ -165,7 +165,10 @@ class CumulativeAdvantage(RunView, StagedModel[Turn]):
         return *super()._stock_columns(), *self._engine.kind_columns
 
     def _stock_row(self) -> tuple[Any, ...]:
-        return *super()._stock_row(), *self._kind_outcomes().values()
+        return *super()._stock_row(), *self._kind_outcomes().tolist()
+
+    def _further_columns(self) -> bytes:
+        return self._kind_outcomes().tobytes()
 
     def _watch_turn(self, agent: Chooser, stage: int) -> TurnWatcher:
         overridden = self._schedule.overrides(agent, stage)

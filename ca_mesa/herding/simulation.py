@@ -24,7 +24,8 @@ class Run(RunView, FinishedRun[Parameters]):
     @property
     def outcomes(self) -> dict[str, Any]:
         """Every scalar outcome by name, with those of each kind in a mix."""
-        return super().outcomes | self._kind_outcomes()
+        of_kinds = zip(self._engine.kind_columns, self._kind_outcomes().tolist(), strict=True)
+        return super().outcomes | dict(of_kinds)
 
     def _again(self, columns: tuple[str, ...]) -> "Run":
         return run_checked(self.parameters, columns)

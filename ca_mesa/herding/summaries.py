@@ -84,7 +84,7 @@ def measures_in_words(run: RunView) -> dict[str, str]:
         rows["Gini among all objects"] = f"{run.gini_all:.3f}"
         rows["Share against quality"] = f"rank correlation {run.quality_correlation:.2f}"
     if len(p.kinds) > 1:
-        by_kind = zip(p.kinds, run._by_kind()["cost"], strict=False)
+        by_kind = zip(p.kinds, run._by_kind()[:, 2], strict=False)
         rows["Expected cost by kind"] = ", ".join(f"{k.name} {cost:,.1f}" for k, cost in by_kind)
     if p.n_deviators:
         rows["Expected cost by group"] = (

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ca_mesa.compiled.kernels import direct
 from ca_mesa.domains import check_names
-from ca_mesa.herding import summaries
+from ca_mesa.herding import measures, summaries
 from ca_mesa.herding.bayesian import store
 from ca_mesa.herding.bayesian.evidence import as_probabilities
 from ca_mesa.herding.engine import HerdingEngine
@@ -143,7 +143,8 @@ class RunView(Outcomes, View[Parameters]):
         import pandas as pd
 
         names = pd.Index([kind.name for kind in self._engine.kinds], name="kind")
-        return pd.DataFrame(self._by_kind(), names)
+        table = pd.DataFrame(self._by_kind(), names, ["n_choosers", "share_high", "cost"])
+        return table.astype({"n_choosers": int})
 
     @property
     def _memory(self) -> NDArray[np.float64]:
@@ -153,21 +154,15 @@ class RunView(Outcomes, View[Parameters]):
         setting = summaries.setting_in_words(self.parameters)
         return setting, summaries.ending_in_words(self), summaries.measures_in_words(self)
 
-    def _by_kind(self) -> dict[str, NDArray[Any]]:
-        s, n_kinds = self._state, len(self._engine.kinds)
-        heads = np.bincount(s.kind_of, minlength=n_kinds)
-        each = {"share_high": s.is_high[self.favourites], "cost": self._costs()}
-        divisor = np.where(heads, heads, np.nan)
-        means = {name: np.bincount(s.kind_of, v, n_kinds) / divisor for name, v in each.items()}
-        return {"n_choosers": heads, **means}
+    def _by_kind(self) -> NDArray[np.float64]:
+        table = np.zeros((len(self._engine.kinds), 3))
+        direct(measures.by_kind)(self._state, table)
+        return table
 
-    def _kind_outcomes(self) -> dict[str, float]:
+    def _kind_outcomes(self) -> NDArray[np.float64]:
         """In the order of ``parameters.kind_columns``."""
-        if not (names := self._engine.kind_columns):
-            return {}
-        table = self._by_kind()
-        values = np.column_stack([table["share_high"], table["cost"]]).ravel().tolist()
-        return dict(zip(names, values, strict=False))
+        count = len(self._engine.kind_columns)
+        return self._by_kind()[:, 1:].ravel()[:count] if count else np.empty(0)
 
     def _costs(self) -> NDArray[np.float64]:
         s = self._state

@@ -33,11 +33,11 @@ class RoundCollector(mesa.DataCollector):
         for name, given in zip(names, reporters, strict=True):
             if not isinstance(given or {}, Mapping):
                 raise refuse(name, given, "must be a dict; for batch_run, wrap the dict in a list")
-        self._packed: list[tuple[bytes, bytes]] | None = None
+        self._packed: list[tuple[bytes, ...]] | None = None
         super().__init__({**{name: name for name in stock}, **(reporters[0] or {})}, *reporters[1:])
         self._serve(model, stock)
-        if stock[-1] in ("run_seed", "shares"):  # or there are columns that the bytes lack
-            self._packed = []
+        self._further = [name for name in stock[stock.index("run_seed") + 1 :] if name != "shares"]
+        self._packed = []
 
     @classmethod
     def adopt(cls, model: Any, collector: Any) -> Self:
@@ -85,7 +85,8 @@ class RoundCollector(mesa.DataCollector):
                 and not (self.agent_reporters or self.agenttype_reporters)
                 and self.model_reporters == self.stock
             ):
-                self._packed.append(measures)
+                further = (model._further_columns(),) if self._further else ()
+                self._packed.append(measures + further)
                 self._rounds.append(float(finished))
                 own["_last_round"] = finished
                 return
@@ -95,7 +96,8 @@ class RoundCollector(mesa.DataCollector):
         with _UNPACKING:
             if not self._packed:
                 return
-            state, (measures, shares) = self._model._state, zip(*self._packed, strict=True)
+            state = self._model._state
+            measures, shares, *further = zip(*self._packed, strict=True)
             rows = np.frombuffer(b"".join(measures), state.measured.dtype)
             for name in rows.dtype.names or ():
                 self._columns[name] += rows[name].tolist()
@@ -103,6 +105,10 @@ class RoundCollector(mesa.DataCollector):
             if "shares" in self.stock:
                 table = read_only(np.frombuffer(b"".join(shares)).reshape(len(rows), -1))
                 self._columns["shares"] += list(table)
+            for packed in further:
+                table = np.frombuffer(b"".join(packed)).reshape(len(rows), -1)
+                for name, column in zip(self._further, table.T.tolist(), strict=True):
+                    self._columns[name] += column
             self._packed.clear()
 
     def collect(self, model: Any) -> None:

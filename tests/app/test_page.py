@@ -76,7 +76,7 @@ def test_while_a_setting_is_refused_nothing_runs(address, visit):
     page = visit(f"{address}/?{markup.replace('=', '%3D')}=1&max_rounds=x&utm_source=mail")
     expect(page.locator(".ca-refusals")).to_contain_text(markup)
     press(page, "Clear it")
-    expect(page.get_by_role("alert")).to_have_text("Must be a whole number from 1 to 1,000,000.")
+    expect(page.get_by_role("alert")).to_have_text(["Must be a whole number from 1 to 1,000,000."])
     expect(page.get_by_role("alert")).to_be_in_viewport()
     expect(page.get_by_role("button", name="CSV")).to_be_disabled()
     type_in(page, "max_rounds", "1,000")
@@ -169,7 +169,7 @@ def test_an_edited_payoff_table(address, visit):
     for text, message in (("$20", "“$20”"), ("-1", "On the right: Rule. Is undefined")):
         cell.fill(text)
         cell.blur()
-        expect(page.get_by_role("alert")).to_contain_text(message)
+        expect(page.get_by_role("alert")).to_contain_text([message])
         expect(page.get_by_role("alert")).to_be_in_viewport()
         expect(page.locator("td [aria-invalid]")).to_have_count(int(text == "$20"))
     cell.fill("9")
