@@ -316,7 +316,9 @@ class Chooser(StagedAgent):
     def _choose_again(self) -> None:
         own = self.__dict__
         kept = dict(own)
-        own.update({name: _copied(v) for name, v in kept.items() if isinstance(v, _CONTAINERS)})
+        for name, value in kept.items():
+            if isinstance(value, _CONTAINERS):
+                own[name] = _copied(value)
         direct(acts.begin_choosing_again)(self._state, self.index)
         try:
             self.choose()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import math
+import operator
 import re
 import sys
 import types
@@ -95,6 +96,7 @@ class ClassKind(Kind):
             if unwrapped(getattr(cls, name)) is not unwrapped(getattr(self.stock, name))
         )
         self._compiled_in = self._reachable(self.own_methods) if self.is_compiled else []
+        self._held: list[Any] = [None]
         self._as_read = self._as_it_stands()
         names = self.names_in(*self.own_methods)
         # Plain Python can be patched, and reach anything by ways that cannot be followed.
@@ -122,18 +124,21 @@ class ClassKind(Kind):
         return self._as_it_stands() != self._as_read
 
     def _as_it_stands(self) -> list[Any]:
-        members = [
-            (
-                name,
-                key_of(value)
-                if isinstance(value, _CONSTANTS) or hasattr(value, "dtype")
-                else id(value),
-            )
-            for base in self.bases
-            for name, value in vars(base).items()
-            if not name.startswith(("__", "_kept"))
-        ]
-        return [*members, *map(constants_of, self._compiled_in)]
+        held = [value for base in self.bases for value in vars(base).values()]
+        if len(held) != len(self._held) or not all(map(operator.is_, held, self._held)):
+            self._held = held  # which is quicker to look through than to name
+            self._members = {
+                (base, name): value
+                for base in self.bases
+                for name, value in vars(base).items()
+                if not name.startswith(("__", "_kept"))
+            }
+            self._arrays = [value for value in self._members.values() if hasattr(value, "dtype")]
+            self._keys = {
+                place: key_of(value) if isinstance(value, _CONSTANTS) else id(value)
+                for place, value in self._members.items()
+            }
+        return [self._keys, *map(key_of, self._arrays), *map(constants_of, self._compiled_in)]
 
     def _reachable(self, methods: Iterable[str]) -> list[Any]:
         return reachable([f for name in methods for f in self._functions(name)], self._functions)

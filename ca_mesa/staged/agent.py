@@ -140,7 +140,7 @@ def _as_turn(method: Callable[..., Any], stage: int) -> Callable[..., Any]:
     @functools.wraps(method)
     def turn(self: StagedAgent, *args: Any, **kwargs: Any) -> Any:
         if self._schedule.acting is self and self._state.turn_stage == stage:
-            result = method(self, *args, **kwargs)
+            result = method(self, *args, **kwargs) if args or kwargs else method(self)  # quicker
             if result is not None and self.stages[stage] == "choose":
                 raise TypeError(f"{self}: {RETURNS_NOTHING}")
             return result

@@ -59,7 +59,8 @@ class GuardedModel(mesa.Model):
 
     def __init__(self, run_seed: int) -> None:
         super().__init__(rng=run_seed)
-        self._mesa_step = self.step
+        has_a_clock = hasattr(mesa.Model, "_advance_time")  # from Mesa 3.5
+        self._mesa_step = self.step if has_a_clock else self._count_and_step
         self.step = self._step_if_running
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -91,8 +92,13 @@ class GuardedModel(mesa.Model):
 
     def _step_if_running(self, *args: Any, **kwargs: Any) -> None:
         if self._ready():
-            step = functools.partial(self._mesa_step, **kwargs) if kwargs else self._mesa_step
-            self._guarded(step, *args, on_mesas_clock=True)
+            step = functools.partial(self._mesa_step, *args, **kwargs) if args or kwargs else None
+            self._guarded(step or self._mesa_step, on_mesas_clock=True)
+
+    def _count_and_step(self, *args: Any, **kwargs: Any) -> None:
+        """Mesa 3.3's own step, less a log message that takes nearly as long as a round."""
+        self.__dict__["steps"] += 1
+        return self._user_step(*args, **kwargs) if args or kwargs else self._user_step()
 
     def _advance_time(self, until: float) -> None:
         """Mesa 3.5's ``run_for`` and ``run_until`` come this way, past ``step``."""
@@ -118,7 +124,7 @@ class GuardedModel(mesa.Model):
         guard.depth, was_on_clock = guard.depth + 1, guard.on_mesas_clock
         guard.on_mesas_clock = was_on_clock or on_mesas_clock
         try:
-            return action(*args)
+            return action(*args) if args else action()  # which is quicker
         except BaseException as error:
             guard.failure = guard.failure or self._describe_failure(error)
             raise

@@ -27,8 +27,10 @@ def count_crowds(s: Beliefs) -> None:
     """Let everyone see where their neighbours start."""
     for i in span(0, s.n_choosers):
         s.seen_at[i] = s.choice[i]
+        crowd = s.crowd[i]
         for link in _watched_by(s, i):
-            store.count_neighbour(s, i, s.choice[s.watched[link]], 1)
+            crowd[s.choice[s.watched[link]]] += 1
+        store.note_crowds(s, i, int(s.favourite[i]))
 
 
 @inlined

@@ -147,14 +147,19 @@ def _rank_objects(s: Beliefs, i: int, tie_draws: np.uint64) -> None:
             s.tied[n_tied] = o
             n_tied += base[o] + crowd[o] * stay_sum == top
         best = int64(s.tied[below(tie_draws, i, n_tied)])
-    rival_crowd = 0
-    for o in span(0, s.n_objects):
-        rival_crowd = max(rival_crowd, crowd[o] * (int64(o) != best))
-
+    note_crowds(s, i, best)
     s.favoured[s.favourite[i]] -= 1
     s.favoured[best] += 1
     s.favourite[i], s.lead[i] = best, top - second
-    s.favourite_crowd[i], s.rival_crowd[i] = crowd[best], rival_crowd
+
+
+@inlined
+def note_crowds(s: Beliefs, i: int, best: int) -> None:
+    """How many neighbours are on the best object, and how many at most on any other."""
+    crowd, most = s.crowd[i], 0
+    for o in span(0, s.n_objects):
+        most = max(most, crowd[o] * (int64(o) != best))
+    s.favourite_crowd[i], s.rival_crowd[i] = crowd[best], most
 
 
 @inlined
