@@ -23,8 +23,8 @@ def constants_of(function: Any) -> Hashable:
     return function, function.__code__, *map(key_of, _values_read(function))
 
 
-def key_of(value: Any) -> Hashable:
-    """Of a value as it now is."""
+def key_of(value: Any) -> Any:
+    """A hashable key to a value as it now is."""
     if type(value) in _UNCHANGING:
         return type(value), value
     if not callable(value) and not isinstance(value, ModuleType):
