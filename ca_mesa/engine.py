@@ -118,13 +118,10 @@ class Engine:
         if columns:
             s.resize({"rows": min(per_call, p.max_rounds)})
         sources = {n: s.measured_shares if n == "shares" else s.measured[n] for n in columns}
-        most_rounds = MAX_HISTORY // max(1, sum(rows[0].size for rows in sources.values()))
         pieces: dict[str, list[NDArray[Any]]] = {name: [] for name in columns}
         program = self.program(bool(columns))
         while not self.has_ended:
-            if columns and (s.round if self.may_stop_early else p.max_rounds) > most_rounds:
-                reason = f"must be at most {most_rounds:,} with this history, or keep fewer columns"
-                raise refuse("max_rounds", p.max_rounds, f"{reason} ({MAX_HISTORY:,} numbers)")
+            self.check_history_size(columns)
             s.row = 0
             played = program.repeat(s, per_call)
             for name, rows in sources.items():
@@ -132,6 +129,15 @@ class Engine:
         s.row = 0
         s.resize({"rows": 1})
         return {name: np.concatenate(pieces.pop(name)) for name in columns}
+
+    def check_history_size(self, columns: Sequence[str]) -> None:
+        """Refuse these columns as soon as it is certain that they would pass the limit."""
+        s = self.state
+        per_round = sum(s.measured_shares.shape[1] if n == "shares" else 1 for n in columns)
+        if (s.round if self.may_stop_early else s.max_rounds) * per_round > MAX_HISTORY:
+            reason = f"must be at most {MAX_HISTORY // per_round:,} with this history"
+            advice = f"or keep fewer columns ({MAX_HISTORY:,} numbers)"
+            raise refuse("max_rounds", s.max_rounds, f"{reason}, {advice}")
 
     @property
     def _rounds_per_call(self) -> int:

@@ -262,9 +262,12 @@ def test_max_rounds_can_be_raised_on_a_live_model(cls):
     pd.testing.assert_frame_equal(table(model), table(finished(cls)))
 
 
-def test_a_history_too_large_to_keep_is_refused_at_once():
+@pytest.mark.parametrize("cls", [Chooser, Hoarder], ids=["compiled", "plain"])
+def test_a_history_too_large_to_keep_is_refused_at_once(cls):
     with pytest.raises(ParameterError, match="or keep fewer columns"):
-        simulate(n_choosers=10, k=2, n_objects=1000, certainty=None, history=True)
+        simulate(
+            n_choosers=10, k=2, n_objects=1000, certainty=None, history=True, chooser_class=cls
+        )
 
 
 def test_the_default_max_rounds_is_never_refused():

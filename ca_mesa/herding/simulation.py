@@ -65,7 +65,7 @@ def run_checked(p: Parameters, columns: tuple[str, ...]) -> Run:
     if not columns:
         model._skip(p.max_rounds)
         return Run(model._engine, {})
-    model.run_model()
+    model.step_until(lambda _: model._engine.check_history_size(columns))
     collected = model.datacollector.model_vars
     return Run(model._engine, {name: np.array(collected[name]) for name in columns})
 
